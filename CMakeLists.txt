@@ -49,6 +49,7 @@ if(WARPSIM_SANITIZE)
 endif()
 
 include(GNUInstallDirs)
+include(cmake/embed.cmake)
 
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)

@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 
+add_subdirectory(text)
 add_subdirectory(session)
 add_subdirectory(report)
 add_subdirectory(page)

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <charconv>
+#include <cmath>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -29,6 +31,28 @@ std::string lower_case(std::string_view text) {
   std::string lowered(text);
   for (char& c : lowered) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return lowered;
+}
+
+std::string trimmed(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  text = text.substr(0, text.find_last_not_of(kBlanks) + 1);
+  return std::string(text.substr(std::min(text.find_first_not_of(kBlanks), text.size())));
+}
+
+std::optional<double> number_of(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const bool is_good = error == std::errc{} && end == text.data() + text.size();
+  return is_good && std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
+std::string_view opcode_of(std::string_view instruction) {
+  constexpr std::string_view kBlanks = " \t";
+  if (instruction.starts_with('@')) {
+    const size_t start = instruction.find_first_not_of(kBlanks, instruction.find_first_of(kBlanks));
+    instruction.remove_prefix(std::min(start, instruction.size()));
+  }
+  return instruction.substr(0, instruction.find_first_of(" \t;[{"));
 }
 
 std::string_view without_byte_order_mark(std::string_view text) {

@@ -1,13 +1,6 @@
 find_package(tomlplusplus REQUIRED)
 
-# The GPU files are compiled in, so that warpsim needs no data folder.
-set(built_in_gpus "")
-foreach(name g80 fermi k40 t4 a100 rtx4090 h100 classroom)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS gpus/${name}.toml)
-  file(READ gpus/${name}.toml toml)
-  string(APPEND built_in_gpus "{\"${name}\", R\"toml(${toml})toml\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT built_in_gpus.inc CONTENT "@built_in_gpus@" @ONLY)
+warpsim_embed(built_in_gpus.inc gpus/<>.toml g80 fermi k40 t4 a100 rtx4090 h100 classroom)
 
 add_library(warpsim_sim STATIC
   counters.cpp

@@ -32,6 +32,7 @@ class LoadedModule {
   // Takes the mangled name. Throws InputError if there is no such kernel or if it is malformed.
   // The reference lasts as long as this module.
   const Program& kernel(const std::string& name);
+  const std::map<std::string, Program>& lowered_kernels() const { return kernels_; }
 
  private:
   void allocate_variables(DeviceMemory& memory, const PlacedVariables& placed);

@@ -10,7 +10,7 @@
 #include <sstream>
 
 #include "frontend/calibrate/rules.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "sim/gpus/gpu_file.h"
 #include "sim/gpus/keys.h"
 

@@ -10,14 +10,14 @@
 #include <sstream>
 
 #include "frontend/calibrate/measurements.h"
+#include "frontend/cuda/launcher/run_program.h"
 #include "frontend/hardware/counters/profiler.h"
 #include "frontend/hardware/record/driver.h"
 #include "frontend/host/nvcc.h"
 #include "frontend/host/nvcc_command.h"
-#include "frontend/host/run_program.h"
 #include "frontend/report/log.h"
 #include "frontend/report/metrics.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim::calibrate {
 namespace {
@@ -67,7 +67,7 @@ void check_ending(int status, const std::string& complaint) {
 Ending wait_in_time(const Command& command) {
   Process process(command);
   pollfd end{process.end_descriptor(), POLLIN};
-  if (TEMP_FAILURE_RETRY(poll(&end, 1, 1000 * kMostSeconds)) == 0)
+  if (uninterrupted([&] { return poll(&end, 1, 1000 * kMostSeconds); }) == 0)
     throw InputError(fmt::format("it did not end in {} seconds", kMostSeconds));
   return process.wait();
 }

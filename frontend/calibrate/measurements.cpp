@@ -6,7 +6,7 @@
 #include <charconv>
 #include <sstream>
 
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/text.h"
 
 namespace warpsim::calibrate {

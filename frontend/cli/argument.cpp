@@ -14,7 +14,7 @@
 #include "frontend/cli/files.h"
 #include "frontend/cli/npy.h"
 #include "frontend/cli/values.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/diagnostics.h"
 #include "isa/text.h"
 

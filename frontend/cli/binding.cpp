@@ -4,8 +4,8 @@
 
 #include <cstring>
 
-#include "frontend/report/kernel_name.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/kernel_name.h"
+#include "frontend/text/wording.h"
 #include "isa/text.h"
 #include "sim/check/checker.h"
 

@@ -13,7 +13,7 @@
 #include "frontend/cli/values.h"
 #include "frontend/report/log.h"
 #include "frontend/report/reporter.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

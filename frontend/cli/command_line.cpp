@@ -9,7 +9,7 @@
 #include <cctype>
 
 #include "frontend/cli/option_groups.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/diagnostics.h"
 #include "isa/text.h"
 

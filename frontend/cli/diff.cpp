@@ -18,7 +18,7 @@
 #include "frontend/hardware/recording/sections.h"
 #include "frontend/host/system.h"
 #include "frontend/report/log.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

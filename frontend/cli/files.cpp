@@ -11,8 +11,8 @@
 
 #include "frontend/cli/command_line.h"
 #include "frontend/host/system.h"
-#include "frontend/report/text_encoding.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/text_encoding.h"
+#include "frontend/text/wording.h"
 #include "isa/diagnostics.h"
 #include "isa/text.h"
 

@@ -5,8 +5,8 @@
 #include "frontend/cli/files.h"
 #include "frontend/cli/shared_options.h"
 #include "frontend/cli/values.h"
-#include "frontend/report/chart.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
+#include "isa/text.h"
 
 namespace warpsim {
 namespace {

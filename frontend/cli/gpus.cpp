@@ -7,7 +7,7 @@
 #include "frontend/cli/files.h"
 #include "frontend/cli/shared_options.h"
 #include "frontend/cli/subcommands.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/text.h"
 #include "sim/gpus/gpu_file.h"
 

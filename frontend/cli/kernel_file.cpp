@@ -11,9 +11,9 @@
 #include "frontend/host/clang/clang.h"
 #include "frontend/host/system.h"
 #include "frontend/report/finding.h"
-#include "frontend/report/kernel_name.h"
 #include "frontend/report/log.h"
 #include "frontend/report/reporter.h"
+#include "frontend/text/kernel_name.h"
 #include "isa/text.h"
 
 namespace warpsim {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "frontend/cli/values.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/diagnostics.h"
 
 namespace warpsim {

@@ -6,8 +6,8 @@
 #include "frontend/cli/shared_options.h"
 #include "frontend/cli/subcommands.h"
 #include "frontend/cli/values.h"
-#include "frontend/report/kernel_name.h"
 #include "frontend/report/occupancy_view.h"
+#include "frontend/text/kernel_name.h"
 
 namespace warpsim {
 namespace {

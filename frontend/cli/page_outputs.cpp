@@ -7,7 +7,7 @@
 #include "frontend/page/page.h"
 #include "frontend/page/trace.h"
 #include "frontend/report/log.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

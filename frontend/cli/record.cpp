@@ -8,7 +8,7 @@
 #include "frontend/hardware/recording/recording_file.h"
 #include "frontend/report/log.h"
 #include "frontend/report/reporter.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

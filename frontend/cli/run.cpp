@@ -15,10 +15,10 @@
 #include "frontend/cli/shared_options.h"
 #include "frontend/cli/subcommands.h"
 #include "frontend/cli/values.h"
-#include "frontend/host/run_program.h"
+#include "frontend/cuda/launcher/run_program.h"
 #include "frontend/report/log.h"
 #include "frontend/report/reporter.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

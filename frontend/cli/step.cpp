@@ -14,10 +14,10 @@
 #include "frontend/cli/subcommands.h"
 #include "frontend/cli/values.h"
 #include "frontend/host/system.h"
-#include "frontend/report/kernel_name.h"
 #include "frontend/report/log.h"
 #include "frontend/report/reporter.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/kernel_name.h"
+#include "frontend/text/wording.h"
 #include "isa/text.h"
 
 namespace warpsim {

@@ -17,7 +17,7 @@
 #include "frontend/cli/sweep/shell_words.h"
 #include "frontend/cli/values.h"
 #include "frontend/report/log.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

@@ -7,8 +7,9 @@
 #include <optional>
 #include <set>
 
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/diagnostics.h"
+#include "isa/text.h"
 
 namespace warpsim {
 namespace {
@@ -27,12 +28,6 @@ std::optional<u64> number_in(std::string_view text, u64 least, u64 most) {
 }
 
 }  // namespace
-
-std::string trimmed(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\r\n";
-  text = text.substr(0, text.find_last_not_of(kBlanks) + 1);
-  return std::string(text.substr(std::min(text.find_first_not_of(kBlanks), text.size())));
-}
 
 std::vector<std::string> split(std::string_view text, std::string_view separators) {
   std::vector<std::string> parts;

@@ -10,8 +10,6 @@
 
 namespace warpsim {
 
-std::string trimmed(std::string_view text);
-
 // Each part is without the blanks around it.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 

@@ -1,4 +1,5 @@
 add_subdirectory(binary)
+add_subdirectory(launcher)
 
 find_package(CUDAToolkit 13 QUIET)
 if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_VERSION_MAJOR EQUAL 13)
@@ -21,7 +22,7 @@ function(warpsim_drop_in target name version)
   target_link_options(${target} PRIVATE
     "SHELL:-Xlinker \"--version-script=${exports}\""
     LINKER:--no-undefined,--as-needed,-z,nodelete)
-  add_dependencies(warpsim_host ${target})
+  add_dependencies(warpsim_launcher ${target})
 endfunction()
 
 add_library(warpsim_parent_link STATIC parent_link.cpp)
@@ -88,7 +89,7 @@ function(warpsim_driver_name target suffix)
     OUTPUT_NAME cuda SUFFIX ${suffix} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpsim)
   target_link_libraries(${target} PRIVATE warpsim_cudart)
   target_link_options(${target} PRIVATE LINKER:--no-as-needed)
-  add_dependencies(warpsim_host ${target})
+  add_dependencies(warpsim_launcher ${target})
 endfunction()
 warpsim_driver_name(warpsim_cuda .so.1)
 warpsim_driver_name(warpsim_cuda_link .so)

@@ -24,6 +24,7 @@ struct JitLog {
 
 struct Linking {
   DeviceCode code;
+  u32 max_registers = 0;  // for the inputs that set none; 0 for no limit
   JitLog information, errors;
   std::string image;  // the result
 };

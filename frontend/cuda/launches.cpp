@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <boost/core/demangle.hpp>
 #include <cstring>
 
 #include "frontend/cuda/api_error.h"
+#include "frontend/text/kernel_name.h"
 
 namespace warpsim::cudart {
 namespace {
@@ -17,10 +17,9 @@ std::string to_text(const dim3& shape) {
 
 [[noreturn]] void refuse(const Program& program, const Configuration& asked, cudaError_t code,
                          const std::string& reason) {
-  std::string name = program.name;
-  if (name.starts_with("_Z")) name = boost::core::demangle(name.c_str());
-  throw ApiError(code, fmt::format("{} did not run with <<<{}, {}>>>: {}", name,
-                                   to_text(asked.grid), to_text(asked.block), reason));
+  throw ApiError(
+      code, fmt::format("{} did not run with <<<{}, {}>>>: {}", demangle(program.name).signature,
+                        to_text(asked.grid), to_text(asked.block), reason));
 }
 
 void check(const Gpu& gpu, const Kernel& kernel, const Configuration& asked, const Launch& launch) {
@@ -72,7 +71,7 @@ KernelRun prepare_run(Context& context, const void* function, const Configuratio
   check(context.gpu(), kernel, asked, launch);
   if (asked.is_cooperative) check_cooperation(context.gpu(), asked, launch);
   gather_arguments(arguments, launch);
-  return {function, std::move(launch), asked.is_cooperative};
+  return {function, std::move(launch), asked.is_cooperative, kernel.module};
 }
 
 }  // namespace warpsim::cudart

@@ -10,6 +10,7 @@
 #include "frontend/cuda/binary/cures.h"
 #include "frontend/cuda/binary/fat_binary.h"
 #include "frontend/cuda/memory.h"
+#include "sim/check/checker.h"
 
 namespace warpsim::cudart {
 namespace {
@@ -77,7 +78,7 @@ u32 dynamic_shared_limit(const Kernel& kernel, const Gpu& gpu) {
 Kernel Modules::kernel(const void* host_function) {
   const auto kernel_of = [&](Module& module, ModuleId id, const std::string& name) {
     return Kernel{session_.kernel(module.code, name), module.cubins[name], module.ptx_architecture,
-                  options_[{id, name}]};
+                  options_[id][name], module.shared_from_this()};
   };
   require(host_function != nullptr, "the kernel is null", cudaErrorInvalidDeviceFunction);
   if (const auto found = added_kernels_.find(host_function); found != added_kernels_.end()) {
@@ -86,7 +87,8 @@ Kernel Modules::kernel(const void* host_function) {
   }
   const std::optional<Symbol> symbol = find_symbol(SymbolKind::Kernel, host_function);
   if (!symbol) {
-    throw ApiError(cudaErrorInvalidResourceHandle, "the function is not a __global__ one");
+    throw ApiError(cudaErrorInvalidResourceHandle,
+                   "the function is not a __global__ one, or its module was unloaded");
   }
   return kernel_of(module_of(*symbol), symbol->module, symbol->name);
 }
@@ -113,10 +115,10 @@ void* Modules::add(DeviceCode code, const std::string& name) {
 }
 
 void Modules::remove(const void* handle) {
-  if (auto module = loaded_.extract(added_.at(handle).id)) {
-    free_variables(module.mapped());
-    removed_.push_back(std::move(module));
-  }
+  const Added& added = added_.at(handle);
+  if (const auto module = loaded_.extract(added.id)) free_variables(*module.mapped());
+  for (const auto& [name, kernel] : added.kernels) added_kernels_.erase(kernel);
+  options_.erase(added.id);
   added_.remove(handle);
 }
 
@@ -166,33 +168,37 @@ void Modules::free_variables(const Module& module) {
 }
 
 void Modules::unload_all() {
-  for (const auto& [id, module] : loaded_) free_variables(module);
-  removed_.clear();
+  for (const auto& [id, module] : loaded_) free_variables(*module);
   loaded_.clear();
   for (const ModuleId module : bound_) bind_managed(module);  // the host will not ask again
 }
 
 Modules::Module& Modules::module_of(const Symbol& symbol) {
-  auto found = loaded_.find(symbol.module);
-  if (found != loaded_.end()) return found->second;
+  if (const auto found = loaded_.find(symbol.module); found != loaded_.end()) return *found->second;
   const auto [code, name] = unwrap(symbol.wrapper);
-  return loaded_.emplace(symbol.module, load(code, name)).first->second;
+  return *loaded_.emplace(symbol.module, std::make_shared<Module>(session_, code, name))
+              .first->second;
 }
 
 Modules::Module& Modules::module_of(const Added& added) {
-  auto found = loaded_.find(added.id);
-  if (found == loaded_.end()) found = loaded_.emplace(added.id, load(added.code, added.name)).first;
-  return found->second;
+  if (const auto found = loaded_.find(added.id); found != loaded_.end()) return *found->second;
+  return *loaded_.emplace(added.id, std::make_shared<Module>(session_, added.code, added.name))
+              .first->second;
 }
 
-Modules::Module Modules::load(const DeviceCode& code, const std::string& name) {
-  Module module{session_.load_linked(code.units, name, code.max_registers),
-                target_of(code.units.at(0))};
-  for (const auto& [kernel, counts] : code.registers) {
+Modules::Module::Module(Session& session, const DeviceCode& device_code, const std::string& name)
+    : checker(session.device().checker()),
+      code(session.load_linked(device_code.units, name, device_code.register_limits)),
+      ptx_architecture(target_of(device_code.units.at(0))) {
+  for (const auto& [kernel, counts] : device_code.registers) {
     for (const auto& [architecture, registers] : counts)
-      module.cubins[kernel].push_back({architecture, registers});
+      cubins[kernel].push_back({architecture, registers});
   }
-  return module;
+}
+
+Modules::Module::~Module() {
+  if (!checker) return;
+  for (const auto& [name, program] : code.lowered_kernels()) checker->forget(program);
 }
 
 }  // namespace warpsim::cudart

@@ -2,8 +2,8 @@
 // unpacked and parsed when the program first uses something in it.
 #pragma once
 
-#include <list>
 #include <map>
+#include <memory>
 #include <set>
 #include <span>
 #include <string>
@@ -36,6 +36,7 @@ struct Kernel {
   std::span<const CubinFacts> cubins;
   u32 ptx_architecture = 0;
   KernelOptions& options;
+  std::shared_ptr<const void> module;  // keeps the program, even if the module is unloaded
 };
 
 // The dynamic shared memory that a launch may ask for.
@@ -48,7 +49,7 @@ class Modules {
   explicit Modules(Session& session) : session_(session) {}
 
   // Both throw ApiError for an address that stands for no such thing, and InputError for a module
-  // that warpsim cannot use. Their results last until `unload_all`.
+  // that warpsim cannot use. Their results last until the module is unloaded.
   Kernel kernel(const void* host_function);
   const Allocation& variable(const void* host_variable);
 
@@ -66,7 +67,11 @@ class Modules {
   void unload_all();
 
  private:
-  struct Module {
+  struct Module : std::enable_shared_from_this<Module> {
+    Module(Session& session, const DeviceCode& device_code, const std::string& name);
+    ~Module();
+
+    check::Checker* checker;
     LoadedModule code;
     u32 ptx_architecture = 0;
     std::map<std::string, std::vector<CubinFacts>> cubins;  // by kernel
@@ -81,16 +86,14 @@ class Modules {
 
   Module& module_of(const Symbol& symbol);
   Module& module_of(const Added& added);
-  Module load(const DeviceCode& code, const std::string& name);
   void free_variables(const Module& module);
 
   Session& session_;
-  std::map<ModuleId, Module> loaded_;
-  std::list<std::map<ModuleId, Module>::node_type> removed_;  // graphs may still hold their kernels
+  std::map<ModuleId, std::shared_ptr<Module>> loaded_;
   HandleTable<const void*, Added> added_{"module", cudaErrorInvalidResourceHandle};
   std::map<const void*, std::pair<const void*, std::string>> added_kernels_;  // module and name
   std::set<ModuleId> bound_;
-  std::map<std::pair<ModuleId, std::string>, KernelOptions> options_;
+  std::map<ModuleId, std::map<std::string, KernelOptions>> options_;  // by kernel
 };
 
 }  // namespace warpsim::cudart

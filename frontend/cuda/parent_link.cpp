@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "frontend/host/channel.h"
+#include "frontend/cuda/launcher/channel.h"
 
 namespace warpsim {
 namespace {

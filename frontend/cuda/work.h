@@ -31,6 +31,7 @@ struct KernelRun {
   const void* function = nullptr;
   Launch launch;
   bool is_cooperative = false;
+  std::shared_ptr<const void> module;  // that holds the launch's program
 };
 
 struct Copy {

@@ -12,7 +12,7 @@ add_library(
   recording/module_traits.cpp
   recording/recording_file.cpp
   recording/sections.cpp)
-target_link_libraries(warpsim_recording PUBLIC warpsim_channel
+target_link_libraries(warpsim_recording PUBLIC warpsim_session
                       PRIVATE nlohmann_json::nlohmann_json zstd::libzstd_shared ${CMAKE_DL_LIBS})
 
 add_library(
@@ -32,7 +32,7 @@ add_library(
   diff/value_type.cpp diff/writers.cpp
   record/lone_kernel.cpp
   record/record_program.cpp)
-target_link_libraries(warpsim_hardware PUBLIC warpsim_recording warpsim_host warpsim_report
+target_link_libraries(warpsim_hardware PUBLIC warpsim_recording warpsim_launcher warpsim_report
                       PRIVATE nlohmann_json::nlohmann_json)
 set_property(SOURCE record/record_program.cpp
              PROPERTY COMPILE_DEFINITIONS WARPSIM_VERSION="${PROJECT_VERSION}")

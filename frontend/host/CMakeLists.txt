@@ -1,8 +1,7 @@
-# Both ends of the channel; the drop-in libraries link it too.
-add_library(warpsim_channel STATIC channel.cpp system.cpp)
-target_link_libraries(warpsim_channel PUBLIC warpsim_session)
+# The drop-in libraries link this too. A platform adds the definitions of platform.h to it.
+add_library(warpsim_system STATIC system.cpp)
+target_link_libraries(warpsim_system PUBLIC warpsim_isa)
 
-add_library(warpsim_host STATIC build_cache.cpp check_program.cpp keeper.cpp nvcc.cpp
-                                nvcc_command.cpp preload.cpp process.cpp run_program.cpp)
-target_link_libraries(warpsim_host PUBLIC warpsim_channel warpsim_binary)
+add_library(warpsim_host STATIC build_cache.cpp keeper.cpp nvcc.cpp nvcc_command.cpp process.cpp)
+target_link_libraries(warpsim_host PUBLIC warpsim_binary warpsim_session)
 add_subdirectory(clang)

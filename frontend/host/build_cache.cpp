@@ -61,7 +61,7 @@ CacheEntry::CacheEntry(const std::string& label, std::span<const std::string> re
   fs::create_directories(folder_, error);
   if (!error) {
     lock_ = Descriptor(open((folder_ / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-    if (lock_ && TEMP_FAILURE_RETRY(flock(lock_.get(), LOCK_EX)) == 0) return;
+    if (lock_ && uninterrupted([&] { return flock(lock_.get(), LOCK_EX); }) == 0) return;
     error.assign(errno, std::generic_category());
   }
   throw InputError(fmt::format("cannot keep builds in {}: {}; {}", cache_folder().string(),

@@ -1,14 +1,11 @@
 #include "frontend/host/keeper.h"
 
-#include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <array>
-#include <charconv>
 #include <ctime>
+
+#include "frontend/host/platform.h"
 
 namespace warpsim {
 namespace {
@@ -20,22 +17,7 @@ constexpr timespec kGraceStep{.tv_nsec = 10'000'000};
 // Another's pipe or socket must not stay open because of this process.
 void close_all_but(int kept) {
   dup2(kept, STDIN_FILENO);
-  closefrom(STDIN_FILENO + 1);
-}
-
-// Orphans become this process's children. 0 if none is left. It is not reaped, so its id is safe.
-pid_t find_orphan() {
-  std::array<char, 4096> list;
-  const int file = open("/proc/thread-self/children", O_RDONLY);
-  const char* end = list.data() + std::max<ssize_t>(read(file, list.data(), list.size()), 0);
-  close(file);
-  // Each number ends in a space; one that does not was cut short.
-  for (const char* next = list.data(); next < end; ++next) {
-    pid_t id = 0;
-    next = std::from_chars(next, end, id).ptr;
-    if (next < end && id > 0 && getsid(id) == getsid(0)) return id;
-  }
-  return 0;
+  close_descriptors_from(STDIN_FILENO + 1);
 }
 
 int wait_for(pid_t child, pid_t owner) {
@@ -62,9 +44,9 @@ int wait_for(pid_t child, pid_t owner) {
 }  // namespace
 
 void become_keeper(pid_t owner) {
-  prctl(PR_SET_NAME, "child-keeper");  // so that `killall warpsim` leaves it to its work
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
-  prctl(PR_SET_PDEATHSIG, kDismissalSignal);
+  rename_process("child-keeper");  // so that `killall warpsim` leaves it to its work
+  adopt_orphans();
+  ask_for_signal_at_parents_end(kDismissalSignal);
   if (getppid() != owner) _exit(1);
 }
 
@@ -72,7 +54,7 @@ void keep(pid_t child, pid_t owner, int status_descriptor) {
   close_all_but(status_descriptor);
   const int status = wait_for(child, owner);
   int grace = WIFEXITED(status) ? kGraceSteps : 0;
-  while (const pid_t orphan = find_orphan()) {
+  while (const pid_t orphan = find_child_in_session()) {
     if (waitpid(orphan, nullptr, WNOHANG) > 0) continue;
     if (grace-- > 0) {
       nanosleep(&kGraceStep, nullptr);

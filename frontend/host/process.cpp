@@ -1,7 +1,7 @@
 #include "frontend/host/process.h"
 
 #include <fcntl.h>
-#include <sys/prctl.h>
+#include <fmt/core.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,10 +11,13 @@
 #include <cstring>
 
 #include "frontend/host/keeper.h"
+#include "frontend/host/platform.h"
 #include "isa/diagnostics.h"
 
 namespace warpsim {
 namespace {
+
+namespace fs = std::filesystem;
 
 constexpr std::array kEndingSignals = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
@@ -24,7 +27,7 @@ std::atomic<int> relayed_signal = 0;
 void relay(int signal, siginfo_t* info, void* /*context*/) {
   relayed_signal = signal;
   // What the terminal sends has reached the child too.
-  const bool from_terminal = info->si_code == SI_KERNEL && signal != SIGHUP;
+  const bool from_terminal = was_sent_by_terminal(*info) && signal != SIGHUP;
   if (const pid_t target = relay_target; target > 0 && !from_terminal) kill(target, signal);
 }
 
@@ -76,7 +79,7 @@ std::vector<std::string> environment_of(const Command& command) {
 // Runs between fork and exec, where nothing may allocate. Returns only if it fails.
 void become(const Command& command, const CStrings& words, const CStrings& environment,
             pid_t parent) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  ask_for_signal_at_parents_end(SIGKILL);
   if (getppid() != parent) return;
   std::signal(SIGPIPE, SIG_DFL);
   std::signal(SIGXFSZ, SIG_DFL);
@@ -103,7 +106,8 @@ struct Pipe {
 // Empty if the pipe is closed with nothing in it.
 std::optional<int> read_number(const Descriptor& pipe) {
   int number = 0;
-  if (TEMP_FAILURE_RETRY(read(pipe.get(), &number, sizeof number)) <= 0) return std::nullopt;
+  if (uninterrupted([&] { return read(pipe.get(), &number, sizeof number); }) <= 0)
+    return std::nullopt;
   return number;
 }
 
@@ -114,6 +118,20 @@ std::string why_not_started(int error) {
 }
 
 }  // namespace
+
+fs::path locate_program(const fs::path& program) {
+  std::error_code ignored;
+  fs::path file = program.has_parent_path() ? program : "." / program;
+  if (!program.has_parent_path() && !fs::is_regular_file(file, ignored)) {
+    file = find_on_path(program).value_or(file);
+  }
+  if (is_executable(file)) return file;
+  const char* fault = "it is not executable; 'chmod +x' makes it so";
+  if (file.extension() == ".wsrec") fault = "it is a recording; 'warpsim diff' replays one";
+  if (fs::is_directory(file, ignored)) fault = "it is a folder";
+  if (!fs::exists(file, ignored)) fault = "there is no such file";
+  throw InputError(fmt::format("cannot run {}: {}", program.string(), fault));
+}
 
 // With several children at once, the first gets the signals.
 class SignalRelay {
@@ -181,7 +199,7 @@ Ending Process::wait() {
   // The keeper is reaped last, so that its id cannot pass to another process while we use it.
   relay_.reset();
   int keepers = 0;
-  TEMP_FAILURE_RETRY(waitpid(keeper_, &keepers, 0));
+  uninterrupted([&] { return waitpid(keeper_, &keepers, 0); });
   keeper_ = 0;
   const int status = reported.value_or(keepers);
   if (WIFSIGNALED(status)) return {128 + WTERMSIG(status), WTERMSIG(status), relayed_signal};

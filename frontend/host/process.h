@@ -23,6 +23,10 @@ struct Command {
   int standard_input = -1, standard_output = -1;  // descriptors that take their place, if given
 };
 
+// A name with no slash is a file in the current folder or, failing that, on PATH. Throws InputError
+// unless it can be run.
+std::filesystem::path locate_program(const std::filesystem::path& program);
+
 struct Ending {
   int status = 0;  // as a shell gives it: 128 plus the signal, if there was one
   int signal = 0;

@@ -7,9 +7,11 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cstdlib>
 #include <sstream>
 
+#include "frontend/host/platform.h"
 #include "isa/diagnostics.h"
 
 namespace warpsim {
@@ -24,10 +26,6 @@ std::string environment_variable(const char* name) {
   const char* value = std::getenv(name);
   return value ? value : "";
 }
-
-fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
-
-fs::path own_libraries() { return own_program().parent_path().parent_path() / "lib/warpsim"; }
 
 bool is_executable(const fs::path& file) {
   std::error_code ignored;
@@ -51,7 +49,8 @@ std::string Descriptor::read_all() const {
   std::string contents;
   std::array<char, 16384> buffer;
   while (true) {
-    const ssize_t count = TEMP_FAILURE_RETRY(read(number_, buffer.data(), buffer.size()));
+    const ssize_t count =
+        uninterrupted([&] { return read(number_, buffer.data(), buffer.size()); });
     if (count <= 0) return contents;
     contents.append(buffer.data(), count);
   }
@@ -86,11 +85,11 @@ void replace_file(const fs::path& file, std::string_view contents, bool executab
 void replace_file(const fs::path& file, const TextSource& source, bool executable) {
   const std::string action = "write " + file.string();
   const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
-  const fs::path partial = folder / fmt::format(".warpsim-{}.partial", gettid());
+  static std::atomic<u32> count = 0;
+  const fs::path partial = folder / fmt::format(".warpsim-{}-{}.partial", getpid(), count++);
   const mode_t mode = executable ? 0777 : 0666;
   try {
-    // A file with no name vanishes however this process ends. Not every file system has them.
-    Descriptor out(open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
+    Descriptor out = open_nameless_file(folder, mode);
     const bool is_nameless = static_cast<bool>(out);
     unlink(partial.c_str());
     if (!out)
@@ -98,15 +97,13 @@ void replace_file(const fs::path& file, const TextSource& source, bool executabl
     if (!out) fail_to(action);
     source([&](std::string_view text) {
       while (!text.empty()) {
-        const ssize_t count = TEMP_FAILURE_RETRY(write(out.get(), text.data(), text.size()));
-        if (count < 0) fail_to(action);
-        text.remove_prefix(count);
+        const ssize_t written =
+            uninterrupted([&] { return write(out.get(), text.data(), text.size()); });
+        if (written < 0) fail_to(action);
+        text.remove_prefix(written);
       }
     });
-    if (is_nameless && linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", out.get()).c_str(),
-                              AT_FDCWD, partial.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-      fail_to(action);
-    }
+    if (is_nameless && !name_file(out, partial)) fail_to(action);
     // A network file system may tell of a full disk only at a close.
     if (close(dup(out.get())) != 0) fail_to(action);
     out = Descriptor();

@@ -1,6 +1,8 @@
-// Small wrappers of the operating system. Those that can fail throw InputError with the reason.
+// Small wrappers of POSIX. Those that can fail throw InputError with the reason.
 #pragma once
 
+#include <cerrno>
+#include <concepts>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -16,9 +18,13 @@ namespace warpsim {
 // Empty if it is not set.
 std::string environment_variable(const char* name);
 
-std::filesystem::path own_program();
-// Where the libraries lie that warpsim puts in front of a program.
-std::filesystem::path own_libraries();
+// Repeats a system call for as long as a signal interrupts it.
+auto uninterrupted(std::invocable auto call) {
+  while (true) {
+    const auto result = call();
+    if (result != -1 || errno != EINTR) return result;
+  }
+}
 
 bool is_executable(const std::filesystem::path& file);
 std::optional<std::filesystem::path> find_on_path(const std::string& name);

@@ -8,7 +8,7 @@ set_target_properties(warpsim_library PROPERTIES
 target_compile_features(warpsim_library PUBLIC cxx_std_20)
 target_include_directories(warpsim_library INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(warpsim_library PRIVATE warpsim_report warpsim_channel)
+target_link_libraries(warpsim_library PRIVATE warpsim_report)
 target_link_options(warpsim_library PRIVATE LINKER:--as-needed
   "SHELL:-Xlinker \"--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map\"")
 

@@ -5,9 +5,9 @@
 #include "frontend/host/system.h"
 #include "frontend/library/warp_watcher.h"
 #include "frontend/report/metrics.h"
-#include "frontend/report/text_encoding.h"
 #include "frontend/session/floating_point_mode.h"
 #include "frontend/session/session.h"
+#include "frontend/text/text_encoding.h"
 #include "isa/text.h"
 #include "sim/gpus/gpu_file.h"
 

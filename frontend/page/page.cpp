@@ -11,7 +11,7 @@
 #include "frontend/report/json_report.h"
 #include "frontend/report/sources.h"
 #include "frontend/report/unit_names.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "sim/memory/request.h"
 
 namespace warpsim {

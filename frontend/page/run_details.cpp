@@ -7,8 +7,8 @@
 
 #include "frontend/report/finding.h"
 #include "frontend/report/sources.h"
-#include "frontend/report/wording.h"
 #include "frontend/session/detail_recorder.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

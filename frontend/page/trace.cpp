@@ -9,7 +9,8 @@
 
 #include "frontend/report/glyphs.h"
 #include "frontend/report/sources.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
+#include "isa/text.h"
 #include "sim/observe/packed.h"
 
 namespace warpsim {

@@ -16,7 +16,6 @@ add_library(
   gate/requirement.cpp
   gate/tally.cpp
   json_report.cpp
-  kernel_name.cpp
   kernel_table.cpp
   launch_report.cpp
   listing.cpp
@@ -29,12 +28,10 @@ add_library(
   spool.cpp
   summary.cpp
   terminal.cpp
-  text_encoding.cpp
   timeline_layout.cpp
   timeline_legend.cpp
   timeline_rows.cpp
-  timeline_view.cpp
-  wording.cpp)
+  timeline_view.cpp)
 target_link_libraries(warpsim_report PUBLIC warpsim_session
                       PRIVATE Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog)
 set_source_files_properties(sarif_report.cpp PROPERTIES

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <span>
 
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {
@@ -18,7 +18,7 @@ constexpr f64 kWasteful = 1.5;
 // Each rule gives its advice, or nothing if it does not apply.
 using Rule = std::string (*)(const LaunchReport&, const Gpu&);
 
-bool is_saturated(const LaunchReport& report, std::initializer_list<Resource> resources) {
+bool is_saturated(const LaunchReport& report, std::initializer_list<ResourceKind> resources) {
   return report.saturated && std::ranges::count(resources, *report.saturated) > 0;
 }
 
@@ -27,8 +27,9 @@ bool waits_for(const LaunchReport& report, std::initializer_list<WarpState> stat
 }
 
 bool is_bound_by_memory(const LaunchReport& report) {
-  return is_saturated(report, {Resource::LoadStoreUnits, Resource::DataPath, Resource::Port,
-                               Resource::L2, Resource::Dram, Resource::OneSlice}) ||
+  return is_saturated(report,
+                      {ResourceKind::LoadStoreUnits, ResourceKind::DataPath, ResourceKind::Port,
+                       ResourceKind::L2, ResourceKind::Dram, ResourceKind::OneSlice}) ||
          waits_for(report, {WarpState::Memory, WarpState::MemoryBusy, WarpState::Drain});
 }
 
@@ -60,17 +61,17 @@ std::string avoid_local_memory(const LaunchReport& report, const Gpu& /*gpu*/) {
 }
 
 std::string avoid_global_atomics(const LaunchReport& report, const Gpu& /*gpu*/) {
-  if (!is_saturated(report, {Resource::Atomics, Resource::ContendedAtomics})) return "";
+  if (!is_saturated(report, {ResourceKind::Atomics, ResourceKind::ContendedAtomics})) return "";
   return fmt::format(
       "reducing within each block first, or a private copy in shared memory, so that few atomics "
       "are left: {} for {} of the running time",
-      report.saturated == Resource::Atomics ? "they keep L2 busy"
-                                            : "those on one address or line take turns",
+      report.saturated == ResourceKind::Atomics ? "they keep L2 busy"
+                                                : "those on one address or line take turns",
       percent(report.resources.front().share));
 }
 
 bool is_bound_by_banks(const LaunchReport& report) {
-  return is_saturated(report, {Resource::DataPath, Resource::LoadStoreUnits}) ||
+  return is_saturated(report, {ResourceKind::DataPath, ResourceKind::LoadStoreUnits}) ||
          waits_for(report, {WarpState::OnChipMemory, WarpState::MemoryBusy, WarpState::Barrier});
 }
 
@@ -86,7 +87,7 @@ std::string avoid_shared_atomics(const LaunchReport& report, const Gpu& /*gpu*/)
 }
 
 std::string avoid_bank_conflicts(const LaunchReport& report, const Gpu& /*gpu*/) {
-  const BankPasses banks = bank_passes_of(report.record.counters);
+  const BankPassTotals banks = bank_passes_of(report.record.counters);
   const f64 ways = ratio(banks.taken, banks.ideal);
   if (ways < kWasteful || !is_bound_by_banks(report)) return "";
   return fmt::format(
@@ -142,7 +143,7 @@ std::string coalesce(const LaunchReport& report, const Gpu& gpu) {
 std::string broadcast_constants(const LaunchReport& report, const Gpu& /*gpu*/) {
   const Counters& counters = report.record.counters;
   const f64 passes = ratio(counters.constant_passes, counters.constant_requests);
-  const bool matters = is_saturated(report, {Resource::ConstantCache}) ||
+  const bool matters = is_saturated(report, {ResourceKind::ConstantCache}) ||
                        waits_for(report, {WarpState::OnChipMemory, WarpState::MemoryBusy});
   if (passes < kWasteful || !matters) return "";
   return fmt::format(
@@ -181,32 +182,32 @@ std::string relieve_bottleneck(const LaunchReport& report, const Gpu& gpu) {
   const Counters& counters = launch.counters;
   const std::string busy = percent(report.resources.front().share);
   switch (*report.saturated) {
-    case Resource::Dram:
+    case ResourceKind::Dram:
       return fmt::format(
           "moving fewer bytes, by reuse or smaller types: DRAM is {} busy, at {} GB/s", busy,
           with_commas(whole(
               ratio(counters.dram_bytes_read + counters.dram_bytes_written, report.running_cycles) *
               gpu.chip.clock_mhz / 1000)));
-    case Resource::L2:
-    case Resource::Port:
+    case ResourceKind::L2:
+    case ResourceKind::Port:
       return fmt::format("reusing data in shared memory or registers: {} is at {} of its peak",
                          to_string(*report.saturated), busy);
-    case Resource::DataPath:
-    case Resource::LoadStoreUnits:
-    case Resource::ConstantCache:
+    case ResourceKind::DataPath:
+    case ResourceKind::LoadStoreUnits:
+    case ResourceKind::ConstantCache:
       return fmt::format("reusing loaded values in registers, or wider loads: {} at {} of peak",
                          to_string(*report.saturated), busy);
-    case Resource::OneSlice:
+    case ResourceKind::OneSlice:
       return fmt::format(
           "spreading the addresses, or keeping the hot ones on chip: one L2 slice is {} busy",
           busy);
-    case Resource::BlockDispatch:
+    case ResourceKind::BlockDispatch:
       return fmt::format("fewer, larger blocks: handing out {} takes {} of the running time",
                          counted(launch.grid.count(), "block"), busy);
-    case Resource::Fp64Units:
+    case ResourceKind::Fp64Units:
       return fmt::format("float where double is not needed: FP64 throughput is at {} of its peak",
                          busy);
-    case Resource::Sfus:
+    case ResourceKind::Sfus:
       return fmt::format(
           "fewer divisions, roots, exponentials and conversions: the SFUs are {} busy", busy);
     default:

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "frontend/report/unit_names.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

@@ -8,7 +8,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
+#include "isa/text.h"
 
 namespace warpsim {
 namespace {
@@ -101,13 +102,6 @@ std::string legend_of(const ChartLayout& layout, bool overlaps, const Terminal& 
 }
 
 }  // namespace
-
-std::optional<f64> number_of(std::string_view text) {
-  f64 number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool is_good = error == std::errc{} && end == text.data() + text.size();
-  return is_good && std::isfinite(number) ? std::optional(number) : std::nullopt;
-}
 
 ChartLayout::ChartLayout(const Chart& chart)
     : x_places(places_of(chart.x_values)),

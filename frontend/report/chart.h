@@ -32,9 +32,6 @@ struct Chart {
 std::string render_chart(const Chart& chart, const Terminal& terminal);
 std::string render_svg(const Chart& chart);
 
-// Empty unless the whole text is a finite decimal number.
-std::optional<f64> number_of(std::string_view text);
-
 // What both forms share. Places run from 0 to 1.
 struct ChartLayout {
   struct Tick {

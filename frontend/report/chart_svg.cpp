@@ -5,7 +5,7 @@
 #include <array>
 
 #include "frontend/report/chart.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

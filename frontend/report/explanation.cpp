@@ -7,7 +7,7 @@
 #include <set>
 
 #include "frontend/report/cause_words.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

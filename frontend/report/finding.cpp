@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

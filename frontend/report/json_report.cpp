@@ -9,7 +9,7 @@
 #include "frontend/report/glyphs.h"
 #include "frontend/report/metrics.h"
 #include "frontend/report/sources.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

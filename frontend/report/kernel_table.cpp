@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "frontend/report/advice.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "sim/memory/request.h"
 
 namespace warpsim {
@@ -18,14 +18,14 @@ constexpr f64 kBusyShare = 0.6, kSaturatedShare = 0.8;
 constexpr f64 kCrowded = 1.5;
 
 // FP64 may run on the unit of another pipe, and is named where it is most of that unit's work.
-Resource resource_of(Unit unit, const Counters& counters, const Gpu& gpu) {
+ResourceKind resource_of(Unit unit, const Counters& counters, const Gpu& gpu) {
   const auto index = static_cast<u32>(unit);
   const u64 fp64 = counters.pipe_cycles[static_cast<u32>(Pipe::Fp64)];
   if (gpu.pipe(Pipe::Fp64).unit == unit && 2 * fp64 > counters.unit_cycles[index]) {
-    return Resource::Fp64Units;
+    return ResourceKind::Fp64Units;
   }
-  if (unit == Unit::Multiplier) return Resource::IntUnits;
-  return static_cast<Resource>(static_cast<u32>(Resource::SpUnits) + index);
+  if (unit == Unit::Multiplier) return ResourceKind::IntUnits;
+  return static_cast<ResourceKind>(static_cast<u32>(ResourceKind::SpUnits) + index);
 }
 
 void add_l2_uses(std::vector<ResourceUse>& uses, const LaunchReport& report, u32 slices) {
@@ -34,11 +34,11 @@ void add_l2_uses(std::vector<ResourceUse>& uses, const LaunchReport& report, u32
   const f64 busiest = ratio(counters.busiest_slice_cycles, report.running_cycles);
   const bool is_crowded = busiest >= kCrowded * mean;
   if (2 * counters.busiest_slice_atomic_cycles > counters.busiest_slice_cycles) {
-    uses.push_back({is_crowded ? Resource::ContendedAtomics : Resource::Atomics, busiest});
+    uses.push_back({is_crowded ? ResourceKind::ContendedAtomics : ResourceKind::Atomics, busiest});
     return;
   }
-  uses.push_back({Resource::L2, mean});
-  if (is_crowded && busiest >= kBusyShare) uses.push_back({Resource::OneSlice, busiest});
+  uses.push_back({ResourceKind::L2, mean});
+  if (is_crowded && busiest >= kBusyShare) uses.push_back({ResourceKind::OneSlice, busiest});
 }
 
 std::vector<ResourceUse> resource_uses(const LaunchReport& report, const Gpu& gpu) {
@@ -55,12 +55,12 @@ std::vector<ResourceUse> resource_uses(const LaunchReport& report, const Gpu& gp
       static_cast<f64>(report.record.grid.count() - 1) * gpu.launch.block_interval;
 
   std::vector<ResourceUse> uses = {
-      {Resource::Issue, ratio(counters.issue_slot_cycles, scheduler_cycles)},
-      {Resource::DataPath, ratio(counters.data_path_cycles, sm_cycles)},
-      {Resource::ConstantCache, ratio(counters.constant_cycles, sm_cycles)},
-      {Resource::Port, ratio(counters.port_cycles, sm_cycles)},
-      {Resource::Dram, ratio(counters.dram_cycles, slice_cycles)},
-      {Resource::BlockDispatch, ratio(dispatch_cycles, report.running_cycles)},
+      {ResourceKind::Issue, ratio(counters.issue_slot_cycles, scheduler_cycles)},
+      {ResourceKind::DataPath, ratio(counters.data_path_cycles, sm_cycles)},
+      {ResourceKind::ConstantCache, ratio(counters.constant_cycles, sm_cycles)},
+      {ResourceKind::Port, ratio(counters.port_cycles, sm_cycles)},
+      {ResourceKind::Dram, ratio(counters.dram_cycles, slice_cycles)},
+      {ResourceKind::BlockDispatch, ratio(dispatch_cycles, report.running_cycles)},
   };
   add_l2_uses(uses, report, slices);
   for (u32 unit = 0; unit < kUnitCount; ++unit) {
@@ -110,8 +110,8 @@ WarpState longest_wait(const Counters& counters) {
 // or a latency holds them back. A queue in the memory system looks just like latency.
 bool is_bottleneck(const ResourceUse& use, const LaunchReport& report) {
   if (use.share < kBusyShare) return false;
-  if (use.share >= kSaturatedShare || use.resource == Resource::LoadStoreUnits ||
-      use.resource >= Resource::DataPath)
+  if (use.share >= kSaturatedShare || use.resource == ResourceKind::LoadStoreUnits ||
+      use.resource >= ResourceKind::DataPath)
     return true;
   const Counters& counters = report.record.counters;
   return counters.cycles_in(WarpState::NotSelected) + counters.cycles_in(WarpState::PipeBusy) >=
@@ -141,10 +141,10 @@ std::string running_bound(const LaunchReport& report, const Gpu& gpu) {
   if (!report.saturated) return std::string(bound_by_wait(report.longest_wait));
   const Counters& counters = report.record.counters;
   const auto fills_data_path = [&](u64 passes) {
-    return report.saturated == Resource::DataPath &&
+    return report.saturated == ResourceKind::DataPath &&
            3 * passes * gpu.shared.cycles_per_pass >= counters.data_path_cycles;
   };
-  const BankPasses banks = bank_passes_of(counters);
+  const BankPassTotals banks = bank_passes_of(counters);
   if (fills_data_path(counters.shared_atomic_wavefronts - counters.shared_atomic_requests)) {
     return "colliding shared atomics";
   }
@@ -154,7 +154,7 @@ std::string running_bound(const LaunchReport& report, const Gpu& gpu) {
 
 }  // namespace
 
-std::string_view to_string(Resource resource) {
+std::string_view to_string(ResourceKind resource) {
   constexpr std::array kNames = {
       "instruction issue",   "SP throughput",     "integer throughput", "FP64 throughput",
       "SFU throughput",      "branch throughput", "load/store units",   "tensor cores",
@@ -172,7 +172,7 @@ f64 efficiency_of(const TrafficCounters& traffic) {
   return ratio(traffic.bytes_wanted, traffic.sectors * kSectorBytes);
 }
 
-BankPasses bank_passes_of(const Counters& counters) {
+BankPassTotals bank_passes_of(const Counters& counters) {
   const u64 taken = counters.shared_wavefronts - counters.shared_atomic_wavefronts;
   return {counters.shared_requests - counters.shared_atomic_requests, taken,
           std::min(taken, counters.shared_wavefronts_ideal - counters.shared_atomic_requests)};

@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "frontend/report/kernel_name.h"
 #include "frontend/session/record.h"
+#include "frontend/text/kernel_name.h"
 
 namespace warpsim {
 
 // A part of the GPU that can be the bottleneck.
-enum class Resource : u8 {
+enum class ResourceKind : u8 {
   Issue,
   SpUnits,  // the units follow in the order of Unit
   IntUnits,
@@ -30,10 +30,10 @@ enum class Resource : u8 {
   BlockDispatch,
 };
 
-std::string_view to_string(Resource resource);  // "DRAM bandwidth"
+std::string_view to_string(ResourceKind resource);  // "DRAM bandwidth"
 
 struct ResourceUse {
-  Resource resource = Resource::Issue;
+  ResourceKind resource = ResourceKind::Issue;
   f64 share = 0;  // of its peak; an SM's own resources count only while that SM has work
 };
 
@@ -59,7 +59,7 @@ struct LaunchReport {
   std::vector<ResourceUse> resources;  // those that were used, the busiest first
   std::vector<StateShare> warp_time;   // those that are not zero, the largest first
 
-  std::optional<Resource> saturated;  // the bottleneck; if none, warps wait for `longest_wait`
+  std::optional<ResourceKind> saturated;  // the bottleneck; if none, warps wait for `longest_wait`
   WarpState longest_wait = WarpState::Memory;
   std::string running_bound;  // what bounds the running cycles: "memory latency"
   std::string bound;          // the same, or "launch overhead" if that is most of the time
@@ -74,10 +74,10 @@ LaunchReport analyze(LaunchRecord record, const Gpu& gpu, bool timed);
 f64 efficiency_of(const TrafficCounters& traffic);
 
 // Passes over the banks by shared loads and stores alone.
-struct BankPasses {
+struct BankPassTotals {
   u64 requests = 0, taken = 0, ideal = 0;
 };
-BankPasses bank_passes_of(const Counters& counters);
+BankPassTotals bank_passes_of(const Counters& counters);
 
 // False if all of its bandwidths are unlimited, so that uncoalesced accesses cost nothing.
 bool charges_for_traffic(const Gpu& gpu);

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "frontend/report/kernel_name.h"
 #include "frontend/report/summary.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/kernel_name.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

@@ -5,7 +5,7 @@
 #include <array>
 #include <vector>
 
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

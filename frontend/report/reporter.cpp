@@ -10,7 +10,7 @@
 #include "frontend/report/sarif_report.h"
 #include "frontend/report/summary.h"
 #include "frontend/report/timeline_view.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

@@ -5,8 +5,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "frontend/report/text_encoding.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/text_encoding.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {
@@ -45,15 +45,6 @@ Place source_place(const Origin& origin) {
 
 std::string brief(const Place& place) {
   return printable(to_string(Place{fs::path(place.file).filename().string(), place.line}));
-}
-
-std::string_view opcode_of(std::string_view instruction) {
-  constexpr std::string_view kBlanks = " \t";
-  if (instruction.starts_with('@')) {
-    const size_t start = instruction.find_first_not_of(kBlanks, instruction.find_first_of(kBlanks));
-    instruction.remove_prefix(std::min(start, instruction.size()));
-  }
-  return instruction.substr(0, instruction.find_first_of(" \t;[{"));
 }
 
 std::string Sources::line(const Place& place) {

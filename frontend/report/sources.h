@@ -16,9 +16,6 @@ Place source_place(const Origin& origin);
 // "saxpy.cu:4", without the folder.
 std::string brief(const Place& place);
 
-// "st.global.f32" for "@%p1 st.global.f32 [%rd1], %f1"
-std::string_view opcode_of(std::string_view instruction);
-
 class Sources {
  public:
   // The line, fit for a terminal; empty if its file cannot be read.

@@ -8,7 +8,8 @@
 #include <utility>
 
 #include "frontend/report/glyphs.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
+#include "isa/text.h"
 
 namespace warpsim {
 namespace {
@@ -48,7 +49,7 @@ std::string describe_coalescing(const Counters& counters, const Gpu& gpu) {
   return wastes && !charges_for_traffic(gpu) ? text + "; waste is free on this GPU" : text;
 }
 
-std::string describe_conflicts(const BankPasses& banks) {
+std::string describe_conflicts(const BankPassTotals& banks) {
   if (banks.requests == 0) return "";
   if (banks.taken == banks.ideal) {
     return "no bank conflicts in " + counted(banks.requests, "request");

@@ -9,7 +9,7 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "frontend/report/glyphs.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

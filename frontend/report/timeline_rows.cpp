@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "frontend/report/glyphs.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

@@ -11,7 +11,7 @@
 #include "frontend/report/timeline_layout.h"
 #include "frontend/report/timeline_legend.h"
 #include "frontend/report/timeline_rows.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <tuple>
 
+#include "frontend/session/json_codec.h"
 #include "frontend/session/record.h"
 #include "frontend/session/settings.h"
 #include "sim/gpus/gpu_file.h"
@@ -81,31 +82,11 @@ concept Struct = requires(T& whole) { fields(whole); };
 
 using CounterWords = std::array<u64, sizeof(Counters) / sizeof(u64)>;
 
-// The overloads are members so that each can call those that follow it.
-struct Codec {
+struct Codec : JsonCodec<Codec> {
+  using JsonCodec::read, JsonCodec::write;
+
   static Json write(Scalar auto value) { return value; }
   static void read(const Json& json, Scalar auto& value) { json.get_to(value); }
-
-  // JSON holds only UTF-8, and a path may be any bytes. So each byte goes as the character with
-  // its number.
-  static Json write(const std::string& bytes) {
-    std::string text;
-    for (const u8 byte : bytes) {
-      if (byte >= 0x80) text += static_cast<char>(0xC0 | byte >> 6);
-      text += static_cast<char>(byte >= 0x80 ? byte & 0xBF : byte);
-    }
-    return text;
-  }
-  static void read(const Json& json, std::string& bytes) {
-    u8 high_bits = 0;
-    for (const u8 byte : json.get_ref<const std::string&>()) {
-      if (byte >= 0xC0) {
-        high_bits = static_cast<u8>(byte << 6);
-      } else {
-        bytes += static_cast<char>(byte >= 0x80 ? high_bits | (byte & 0x3F) : byte);
-      }
-    }
-  }
 
   static Json write(const Counters& counters) { return std::bit_cast<CounterWords>(counters); }
   static void read(const Json& json, Counters& counters) {
@@ -117,37 +98,6 @@ struct Codec {
     const auto name = read<std::string>(json.at(0));
     gpu = parse_gpu(read<std::string>(json.at(1)), name);
     gpu.name = name;
-  }
-
-  template <class T>
-  static Json write(const std::optional<T>& value) {
-    return value ? write(*value) : Json();
-  }
-  template <class T>
-  static void read(const Json& json, std::optional<T>& value) {
-    if (!json.is_null()) value = read<T>(json);
-  }
-
-  template <class Key, class Value>
-  static Json write(const std::pair<Key, Value>& entry) {
-    return Json::array({write(entry.first), write(entry.second)});
-  }
-  static Json write(const std::ranges::range auto& elements) {
-    Json json = Json::array();
-    for (const auto& element : elements) json.push_back(write(element));
-    return json;
-  }
-  template <class T>
-  static void read(const Json& json, std::vector<T>& elements) {
-    for (const Json& element : json) elements.push_back(read<T>(element));
-  }
-  template <class T, size_t kSize>
-  static void read(const Json& json, std::array<T, kSize>& elements) {
-    for (size_t i = 0; i < kSize; ++i) read(json.at(i), elements[i]);
-  }
-  template <class Key, class Value>
-  static void read(const Json& json, std::map<Key, Value>& entries) {
-    for (const Json& entry : json) read(entry.at(1), entries[read<Key>(entry.at(0))]);
   }
 
   template <Struct T>
@@ -174,13 +124,6 @@ struct Codec {
     } else {
       read<kIndex + 1>(json, record);
     }
-  }
-
-  template <class T>
-  static T read(const Json& json) {
-    T value{};
-    read(json, value);
-    return value;
   }
 };
 

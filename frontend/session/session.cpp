@@ -3,15 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/core/demangle.hpp>
-#include <charconv>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <map>
 #include <utility>
 
+#include "frontend/host/platform.h"
+#include "frontend/text/kernel_name.h"
+#include "isa/exec/host_room.h"
 #include "isa/ptx/link.h"
 #include "isa/ptx/parser.h"
 #include "sim/check/checker.h"
@@ -30,6 +32,14 @@ class Stopwatch {
   using Clock = std::chrono::steady_clock;
   Clock::time_point start_ = Clock::now();
 };
+
+u64 room_on_host() {
+  const u64 mebibytes =
+      std::strtoull(environment_variable("WARPSIM_HOST_MIB").c_str(), nullptr, 10);
+  if (mebibytes > 0) return std::min(mebibytes, u64{1} << 42) << 20;
+  // The rest is for the simulator itself, and for the program's host half.
+  return free_host_memory() / 8 * 7;
+}
 
 // A cubin runs on its own architecture and on later ones of the same major version.
 bool runs_on(const CubinFacts& cubin, const Gpu& gpu) {
@@ -76,38 +86,10 @@ TimelineRecord annotate(Timeline timeline, const Program& program) {
   return record;
 }
 
-// "scale" for blas::scale<float>(float*). A mangled name has each of its words after its length.
-std::string_view stem_of(std::string_view name) {
-  if (!name.starts_with("_Z")) return name;
-  const bool is_nested = name.starts_with("_ZN");
-  name.remove_prefix(is_nested ? 3 : 2);
-  std::string_view word;
-  do {
-    if (name.starts_with('L')) name.remove_prefix(1);  // static
-    size_t length = 0;
-    const char* start = std::from_chars(name.begin(), name.end(), length).ptr;
-    if (length == 0) break;
-    word = name.substr(start - name.begin(), length);
-    name.remove_prefix(word.end() - name.begin());
-  } while (is_nested);
-  return word;
-}
-
-// By its stem, or by more of its signature, as reports spell it.
-bool has_name(const std::string& mangled, std::string wanted) {
-  if (wanted == mangled || wanted == stem_of(mangled)) return true;
-  std::string signature = boost::core::demangle(mangled.c_str());
-  if (signature.starts_with("void ")) signature.erase(0, 5);
-  std::erase(signature, ' ');
-  std::erase(wanted, ' ');
-  return signature == wanted || signature.starts_with(wanted + '(') ||
-         signature.starts_with(wanted + '<');
-}
-
 bool is_chosen(const TimingChoice& choice, u64 launch, const std::string& mangled) {
   const auto holds_it = [&](const auto& run) { return run[0] <= launch && launch <= run[1]; };
   return (choice.launches.empty() || std::ranges::any_of(choice.launches, holds_it)) &&
-         (choice.kernel.empty() || has_name(mangled, choice.kernel));
+         (choice.kernel.empty() || closeness_of_name(mangled, choice.kernel) > 0);
 }
 
 std::string read_lines(const Place& first, u32 last_line) {
@@ -151,6 +133,8 @@ Session::Session(Settings settings, RecordSink sink)
       sink_(std::move(sink)),
       device_(settings_.gpu, settings_.device),
       repeats_(settings_.gpu.launch.overhead) {
+  static const u64 room = room_on_host();
+  limit_host_room(room);
   if (settings_.detail) details_.emplace(settings_.gpu, *settings_.detail);
   if (check::Checker* checker = device_.checker()) checker->set_source_reader(read_lines);
 }
@@ -164,14 +148,16 @@ LoadedModule Session::load(std::string_view ptx, const std::string& file) {
 }
 
 LoadedModule Session::load_linked(std::span<const std::string> units, const std::string& file,
-                                  u32 max_registers) {
+                                  std::span<const u32> register_limits) {
   const Stopwatch watch;
   std::vector<ptx::Module> parsed;
   for (const std::string& unit : units) parsed.push_back(ptx::parse(unit, file));
-  ptx::Module whole = units.size() == 1 ? std::move(parsed[0]) : ptx::link(std::move(parsed));
-  for (ptx::Function& function : whole.functions) {
-    if (function.max_registers == 0) function.max_registers = max_registers;
+  for (size_t unit = 0; unit < register_limits.size(); ++unit) {
+    for (ptx::Function& function : parsed.at(unit).functions) {
+      if (function.max_registers == 0) function.max_registers = register_limits[unit];
+    }
   }
+  ptx::Module whole = units.size() == 1 ? std::move(parsed[0]) : ptx::link(std::move(parsed));
   LoadedModule module = device_.load(std::move(whole));
   if (details_ && units.size() == 1) details_->remember_ptx(units[0], file);
   unreported_seconds_ += watch.seconds();

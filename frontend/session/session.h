@@ -34,9 +34,9 @@ class Session {
 
   // All three throw InputError. Their time counts in the next launch's `host_seconds`.
   LoadedModule load(std::string_view ptx, const std::string& file);
-  // Links the units of relocatable device code. Its limit on registers is 0 for none.
+  // Links the units of relocatable device code. Each may have a limit on registers; 0 is none.
   LoadedModule load_linked(std::span<const std::string> units, const std::string& file,
-                           u32 max_registers = 0);
+                           std::span<const u32> register_limits = {});
   // Takes the mangled name. Warns, once, of what the kernel uses and the GPU lacks.
   const Program& kernel(LoadedModule& module, const std::string& name);
 

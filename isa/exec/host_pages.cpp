@@ -1,6 +1,7 @@
 #include "isa/exec/host_pages.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -27,8 +28,7 @@ constexpr size_t kLargestInChunk = kIsSanitized ? 0 : kChunkBytes / 8;
 struct HostIsFull : std::bad_alloc {
   const char* what() const noexcept override {
     return "the host has no room for the registers and local memory of the threads that run at "
-           "once; use fewer "
-           "threads, smaller local arrays, or fewer SMs (--set sm.count=4)";
+           "once; use fewer threads, smaller local arrays, or fewer SMs (--set sm.count=4)";
   }
 };
 
@@ -54,6 +54,16 @@ std::shared_ptr<void> zeroed_memory(u64 bytes) {
   if (void* exact = nullptr; kIsSanitized && posix_memalign(&exact, kCacheLine, bytes) == 0)
     return {std::memset(exact, 0, bytes), std::free};
   return aligned_within({std::calloc(bytes + kCacheLine, 1), std::free}, kCacheLine);
+}
+
+u64 host_page_bytes() { return static_cast<u64>(sysconf(_SC_PAGESIZE)); }
+
+std::vector<bool> touched_pages(void* start, u64 bytes) {
+  std::vector<unsigned char> residence(ceil_div(bytes, host_page_bytes()));
+  if (mincore(start, bytes, residence.data()) != 0) return {};
+  std::vector<bool> touched(residence.size());
+  for (size_t page = 0; page < residence.size(); ++page) touched[page] = (residence[page] & 1) != 0;
+  return touched;
 }
 
 void Arena::reset() { used_ = 0; }

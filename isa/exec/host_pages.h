@@ -17,6 +17,10 @@ std::shared_ptr<void> map_pages(u64 bytes, void* wish = nullptr);
 // Likewise, of any size, and aligned to a line of the host's cache.
 std::shared_ptr<void> zeroed_memory(u64 bytes);
 
+u64 host_page_bytes();
+// A flag for each page from `start`, which must begin one. Empty if the system cannot tell.
+std::vector<bool> touched_pages(void* start, u64 bytes);
+
 // For what lives as long as a launch. Any thread may allocate.
 class Arena : public std::pmr::memory_resource {
  public:

@@ -1,5 +1,5 @@
-// Keeps the simulated memory within what the host can back. Linux grants more than it has, and
-// kills the process that then touches it.
+// Keeps the simulated memory within what the host can back. A system may grant more than it has,
+// and kill the process that then touches it.
 #pragma once
 
 #include <memory>
@@ -8,8 +8,10 @@
 
 namespace warpsim {
 
-// False if all the claims together would pass what the host had free at the first of them, or
-// WARPSIM_HOST_MIB if that is set. Any thread may call these.
+// For all claims together. Until it is called there is no limit.
+void limit_host_room(u64 bytes);
+
+// False if the claim would pass the limit. Any thread may call these.
 bool claim_host_room(u64 bytes);
 void release_host_room(u64 bytes);
 

@@ -62,8 +62,8 @@ Lanes tiled(const Texture& texture, const Corner& corner) {
   });
 }
 
-void list_reads(const Texture& texture, std::byte* host, const Footprint& footprint, LaneMask lanes,
-                std::vector<Access>& reads) {
+void list_reads(const Texture& texture, std::byte* host, const TexelFootprint& footprint,
+                LaneMask lanes, std::vector<Access>& reads) {
   for (u32 i = 0; i < footprint.count; ++i) {
     const Corner& corner = footprint.corners[i];
     const LaneMask inside = lanes & lanes_where([&](u32 lane) { return !corner.is_border(lane); });
@@ -85,7 +85,7 @@ void sample(Warp& warp, const Instruction& instruction, LaneMask lanes,
                   warp, instruction.pc, same);
     }
     std::array coordinates = {fetch.x, fetch.y, fetch.z};
-    Footprint footprint;
+    TexelFootprint footprint;
     find_footprint(texture, form, fetch.layers, coordinates, footprint);
     std::array<Lanes, 4> channels;
     filter_texels(texture, form, host, footprint, channels);

@@ -47,7 +47,7 @@ class Filter {
     return as_singles(values);
   }
 
-  Lanes blend(const Footprint& footprint, u32 channel) const {
+  Lanes blend(const TexelFootprint& footprint, u32 channel) const {
     Numbers sums{};
     for (u32 i = 0; i < footprint.count; ++i) {
       const Corner& corner = footprint.corners[i];
@@ -124,7 +124,7 @@ class Filter {
 };
 
 void filter(const Texture& texture, TextureForm form, const std::byte* host,
-            const Footprint& footprint, std::array<Lanes, 4>& channels) {
+            const TexelFootprint& footprint, std::array<Lanes, 4>& channels) {
   constexpr std::array<u32, 4> kGathered = {2, 3, 1, 0};
   const Filter filter(texture, host);
   const Corner& first = footprint.corners[0];
@@ -145,7 +145,7 @@ void filter(const Texture& texture, TextureForm form, const std::byte* host,
 }  // namespace
 
 void filter_texels(const Texture& texture, TextureForm form, const std::byte* host,
-                   const Footprint& footprint, std::array<Lanes, 4>& channels) {
+                   const TexelFootprint& footprint, std::array<Lanes, 4>& channels) {
   static const auto best = kVectorized<filter>.best();
   best(texture, form, host, footprint, channels);
 }

@@ -44,7 +44,7 @@ class Addressing {
         strides_{texture.texel_bytes(), texture.pitch, texture.pitch * texture.size.y},
         blends_(texture.filters || form.gathers) {}
 
-  void find_exactly(const Lanes& layers, std::array<Lanes, 3>& at, Footprint& result) const {
+  void find_exactly(const Lanes& layers, std::array<Lanes, 3>& at, TexelFootprint& result) const {
     if (form_.layered) at[2] = layers_within(layers, 1);
     Offsets& offsets = result.corners[0].offsets;
     offsets = {};
@@ -56,7 +56,7 @@ class Addressing {
     }
   }
 
-  void find(const Lanes& layers, std::array<Lanes, 3>& at, Footprint& result) const {
+  void find(const Lanes& layers, std::array<Lanes, 3>& at, TexelFootprint& result) const {
     Lanes slices = layers_within(layers, form_.cube ? 6 : 1);
     if (form_.cube) turn_to_faces(at, slices);
     for (u32 lane = 0; lane < kWarpSize; ++lane)
@@ -172,7 +172,7 @@ class Addressing {
 };
 
 void find(const Texture& texture, TextureForm form, const Lanes& layers,
-          std::array<Lanes, 3>& coordinates, Footprint& footprint) {
+          std::array<Lanes, 3>& coordinates, TexelFootprint& footprint) {
   const Addressing addressing(texture, form);
   footprint.count = 1;
   if (form.integer_coordinates) {
@@ -185,7 +185,7 @@ void find(const Texture& texture, TextureForm form, const Lanes& layers,
 }  // namespace
 
 void find_footprint(const Texture& texture, TextureForm form, const Lanes& layers,
-                    std::array<Lanes, 3>& coordinates, Footprint& footprint) {
+                    std::array<Lanes, 3>& coordinates, TexelFootprint& footprint) {
   static const auto best = kVectorized<find>.best();
   best(texture, form, layers, coordinates, footprint);
 }

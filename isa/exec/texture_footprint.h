@@ -17,16 +17,16 @@ struct Corner {
   std::array<s32, kWarpSize> weights;
 };
 
-struct Footprint {
+struct TexelFootprint {
   std::array<Corner, kCorners> corners;  // bit i of the position is a step along axis i
   u32 count;
 };
 
 // Whatever a lane holds, its texels lie within the texture or on its border.
 void find_footprint(const Texture& texture, TextureForm form, const Lanes& layers,
-                    std::array<Lanes, 3>& coordinates, Footprint& footprint);
+                    std::array<Lanes, 3>& coordinates, TexelFootprint& footprint);
 
 void filter_texels(const Texture& texture, TextureForm form, const std::byte* host,
-                   const Footprint& footprint, std::array<Lanes, 4>& channels);
+                   const TexelFootprint& footprint, std::array<Lanes, 4>& channels);
 
 }  // namespace warpsim

@@ -38,10 +38,11 @@ void Checker::leave_gap_after(DeviceAddress base) {
   memory_.avoid(base, 2 * memory_.find(base)->bytes + kLeastGap);
 }
 
+void Checker::forget(const Program& program) { kernels_.erase(&program); }
+
 void Checker::reset() {
   written_.clear();
   heap_ = {};
-  kernels_.clear();
 }
 
 }  // namespace warpsim::check

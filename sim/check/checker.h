@@ -35,7 +35,9 @@ class Checker {
   WrittenMemory& written() { return written_; }
   // The sizes of the blocks that malloc in a kernel has handed out, and that were not freed.
   std::vector<u64> unfreed() const { return heap_.unfreed(); }
-  // For when all memory has been freed, and all modules unloaded.
+  // Call before a program that it may have run is destroyed.
+  void forget(const Program& program);
+  // For when all memory has been freed.
   void reset();
 
  private:

@@ -12,14 +12,7 @@ namespace {
 class Opcode {
  public:
   // Takes a whole instruction, of PTX or of the machine.
-  explicit Opcode(std::string_view text) {
-    constexpr std::string_view kBlanks = " \t";
-    if (text.starts_with('@'))
-      text.remove_prefix(
-          std::min(text.find_first_not_of(kBlanks, text.find_first_of(kBlanks)), text.size()));
-    whole_ = text.substr(0, text.find_first_of(" \t;[{"));
-    parts_ = split_opcode(whole_);
-  }
+  explicit Opcode(std::string_view text) : whole_(opcode_of(text)), parts_(split_opcode(whole_)) {}
 
   std::string_view whole() const { return whole_; }
   bool is(std::initializer_list<std::string_view> bases) const {

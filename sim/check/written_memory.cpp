@@ -1,15 +1,12 @@
 #include "sim/check/written_memory.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
+#include "isa/exec/host_pages.h"
 
 namespace warpsim::check {
 namespace {
 
 using Tracked = WrittenMemory::Tracked;
 constexpr u32 kUnit = WrittenMemory::kUnit;
-
-u64 page_bytes() { return static_cast<u64>(sysconf(_SC_PAGESIZE)); }
 
 // As many of the bytes as lie in the address's unit.
 u32 within_unit(const Tracked& memory, DeviceAddress address, u64 bytes) {
@@ -32,13 +29,11 @@ void assign_all(Tracked& memory, DeviceAddress address, u64 bytes, bool is_writt
 
 // False if no page is left that nobody has touched.
 bool mark_touched_pages(Tracked& memory) {
-  std::vector<unsigned char> residence(memory.untouched_pages.size());
-  if (mincore(memory.on_host, memory.bytes, residence.data()) != 0) return false;
-  const auto is_resident = [](unsigned char flags) { return (flags & 1) != 0; };
-  if (std::ranges::all_of(residence, is_resident)) return false;
-  const u64 size = page_bytes();
-  for (u64 page = 0; page < residence.size(); ++page) {
-    if (!is_resident(residence[page]) || !memory.untouched_pages[page]) continue;
+  const std::vector<bool> touched = touched_pages(memory.on_host, memory.bytes);
+  if (std::ranges::all_of(touched, std::identity{})) return false;
+  const u64 size = host_page_bytes();
+  for (u64 page = 0; page < touched.size(); ++page) {
+    if (!touched[page] || !memory.untouched_pages[page]) continue;
     memory.untouched_pages[page] = false;
     assign_all(memory, memory.base + page * size, std::min(size, memory.bytes - page * size), true);
   }
@@ -52,7 +47,7 @@ void WrittenMemory::track(const Allocation& allocation) {
                  Zeroed<u16>(ceil_div<u64>(allocation.bytes, kUnit))};
   if (allocation.is_shared_with_host()) {
     memory.on_host = allocation.host;
-    memory.untouched_pages.assign(ceil_div(allocation.bytes, page_bytes()), true);
+    memory.untouched_pages.assign(ceil_div(allocation.bytes, host_page_bytes()), true);
     on_host_.push_back(allocation.base);
   }
   tracked_.insert_or_assign(allocation.base, std::move(memory));

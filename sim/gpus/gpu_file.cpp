@@ -120,11 +120,6 @@ const BuiltInGpu& find_built_in(std::string_view name, const std::optional<Place
   throw place ? InputError(*place, message) : InputError(message);
 }
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
-
 // toml++ recurses once for each part of a dotted key, with no limit.
 void check_depth(std::string_view text, const Place& place) {
   if (std::ranges::count(text, '.') <= kMaxDots) return;
@@ -183,7 +178,7 @@ class Reader {
     const Place place{"--set " + setting};
     const size_t equals = setting.find('=');
     if (equals == std::string::npos) throw InputError(place, "write KEY=VALUE, as in sm.count=4");
-    const std::string value(trimmed(std::string_view(setting).substr(equals + 1)));
+    const std::string value = trimmed(setting.substr(equals + 1));
     check_depth(value, {"--set"});
     toml::table parsed;
     try {
@@ -191,8 +186,7 @@ class Reader {
     } catch (const toml::parse_error&) {
       parsed.insert("value", value);  // a word needs no quotes on a command line
     }
-    assign(plain_key(trimmed(std::string_view(setting).substr(0, equals))), *parsed.get("value"),
-           place);
+    assign(plain_key(trimmed(setting.substr(0, equals))), *parsed.get("value"), place);
   }
 
   Gpu finish(const std::string& file) && {

@@ -33,11 +33,7 @@ set(readers
   hardware/recording/module_traits.cpp
   hardware/recording/recording_file.cpp
   hardware/recording/sections.cpp
-  host/system.cpp
-  report/kernel_name.cpp
-  report/terminal.cpp
-  report/text_encoding.cpp
-  report/wording.cpp)
+  report/terminal.cpp)
 list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/frontend/)
 add_library(warpsim_fuzzed STATIC ${readers})
 target_link_libraries(warpsim_fuzzed PUBLIC warpsim_any_kernel warpsim_binary warpsim_session

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "isa/exec/host_room.h"
 #include "isa/ptx/parser.h"
 #include "sim/check/checker.h"
 #include "sim/device.h"
@@ -12,6 +13,7 @@ namespace {
 
 constexpr u32 kBufferBytes = 4096;
 constexpr u64 kMostInstructions = 1000;
+constexpr u64 kMostHostBytes = u64{1} << 30;
 
 struct Way {
   Gpu gpu;
@@ -54,6 +56,7 @@ std::vector<Finding> run_any_kernels(std::string_view ptx, u32 way) {
   ptx::Module parsed = ptx::parse(ptx, "k.ptx");
   DeviceOptions options = ways.at(way).options;
   options.max_instructions = kMostInstructions;
+  limit_host_room(kMostHostBytes);
   Device device(ways.at(way).gpu, options);
   device.heap().reset(kBufferBytes);
   LoadedModule module = device.load(std::move(parsed));

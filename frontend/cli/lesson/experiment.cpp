@@ -9,8 +9,8 @@
 #include "frontend/cli/kernel_launch.h"
 #include "frontend/cli/shared_options.h"
 #include "frontend/cli/values.h"
-#include "frontend/report/kernel_name.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/kernel_name.h"
+#include "frontend/text/wording.h"
 #include "isa/exec/access.h"
 #include "isa/text.h"
 

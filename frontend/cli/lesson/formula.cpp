@@ -8,7 +8,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/diagnostics.h"
 #include "isa/text.h"
 

@@ -11,7 +11,7 @@
 #include "frontend/report/glyphs.h"
 #include "frontend/report/timeline_legend.h"
 #include "frontend/report/timeline_rows.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "sim/memory/request.h"
 #include "sim/sm/shared_banks.h"
 

@@ -7,7 +7,7 @@
 
 #include "frontend/cli/lesson/pictures.h"
 #include "frontend/cli/values.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/text.h"
 
 namespace warpsim::lesson {

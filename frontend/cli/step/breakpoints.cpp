@@ -7,7 +7,7 @@
 
 #include "frontend/cli/values.h"
 #include "frontend/report/sources.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim::step {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "frontend/cli/values.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/text.h"
 
 namespace warpsim::step {

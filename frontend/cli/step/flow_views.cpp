@@ -5,9 +5,9 @@
 #include <map>
 
 #include "frontend/report/glyphs.h"
-#include "frontend/report/kernel_name.h"
 #include "frontend/report/unit_names.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/kernel_name.h"
+#include "frontend/text/wording.h"
 #include "isa/exec/lanes.h"
 
 namespace warpsim::step {

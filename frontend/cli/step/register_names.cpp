@@ -4,6 +4,7 @@
 
 #include "frontend/cli/values.h"
 #include "frontend/report/sources.h"
+#include "isa/text.h"
 
 namespace warpsim::step {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "frontend/cli/values.h"
 #include "frontend/report/sources.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/exec/lanes.h"
 #include "isa/text.h"
 

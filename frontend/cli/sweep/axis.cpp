@@ -7,9 +7,9 @@
 #include <set>
 
 #include "frontend/cli/values.h"
-#include "frontend/report/chart.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/diagnostics.h"
+#include "isa/text.h"
 
 namespace warpsim::sweep {
 namespace {

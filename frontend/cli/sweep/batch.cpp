@@ -7,7 +7,9 @@
 #include "frontend/cli/sweep/shell_words.h"
 #include "frontend/cli/values.h"
 #include "frontend/host/build_cache.h"
-#include "frontend/report/wording.h"
+#include "frontend/host/platform.h"
+#include "frontend/text/wording.h"
+#include "isa/text.h"
 
 namespace warpsim::sweep {
 namespace {

@@ -14,7 +14,7 @@
 #include "frontend/cli/sweep/kept_results.h"
 #include "frontend/host/build_cache.h"
 #include "frontend/report/log.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/diagnostics.h"
 
 namespace warpsim::sweep {

@@ -8,7 +8,8 @@
 #include "frontend/cli/kernel_launch.h"
 #include "frontend/cli/shared_options.h"
 #include "frontend/cli/subcommands.h"
-#include "frontend/host/preload.h"
+#include "frontend/cuda/launcher/preload.h"
+#include "frontend/host/platform.h"
 #include "sim/gpus/gpu_file.h"
 
 namespace warpsim::sweep {

@@ -8,6 +8,7 @@
 #include <list>
 
 #include "frontend/cli/signal_watch.h"
+#include "frontend/host/platform.h"
 #include "frontend/host/process.h"
 
 namespace warpsim::sweep {

@@ -6,10 +6,9 @@
 #include <array>
 #include <cmath>
 
-#include "frontend/report/metrics.h"
-#include "frontend/report/wording.h"
+#include "frontend/report/gate/figures.h"
+#include "frontend/text/wording.h"
 #include "isa/text.h"
-#include "sim/gpus/gpu_file.h"
 
 namespace warpsim::sweep {
 namespace {
@@ -25,7 +24,7 @@ constexpr std::array<Figure, 6> kFigures = {{{"cycles", "cycles", 0},
                                              {"ipc", "warp instructions per cycle per SM", 3},
                                              {"resident", "resident warps per SM", 1},
                                              {"registers", "registers per thread", 0},
-                                             {"spilled", "spilled words per thread", 0}}};
+                                             {"spilled_words", "spilled words per thread", 0}}};
 
 Figure figure_called(std::string_view name) {
   const auto* found = std::ranges::find(kFigures, name, &Figure::name);
@@ -106,15 +105,12 @@ Cells heading_of(const Merged& merged) {
 Cells figure_columns(std::span<const std::string> wanted) {
   Cells columns;
   for (const Figure& figure : kFigures) columns.emplace_back(figure.name);
-  Cells known = columns;
-  for (const Metric& metric : metrics_of({.timed = true}, built_in_gpu("classroom"))) {
-    known.push_back(metric.name);
-  }
+  const Cells known = gate::figure_names(true);
   for (const std::string& name : wanted) {
     if (std::ranges::count(known, name) == 0) {
       throw InputError(fmt::format(
           "there is no figure '{}'{}; choose {}, or a metric of the JSON report", printable(name),
-          suggestion(name, known), fmt::join(std::span(known).first(kFigures.size()), ", ")));
+          suggestion(name, known), fmt::join(gate::short_figure_names(), ", ")));
     }
     if (std::ranges::count(columns, name) == 0) columns.push_back(name);
   }

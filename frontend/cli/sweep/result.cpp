@@ -7,7 +7,7 @@
 
 #include "frontend/report/finding.h"
 #include "frontend/report/sources.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim::sweep {
 namespace {
@@ -42,12 +42,15 @@ void add_launches(const Json& launches, Result& result) {
         figure += value.get<f64>() * (adds_up ? 1 : ratio(cycles, all_cycles));
       }
     }
-    figures["spilled"] = std::max(figures["spilled"], launch.at("spilled_words").get<f64>());
+    for (const char* name : {"spilled_words", "local_bytes", "shared_bytes"})
+      figures[name] = std::max(figures[name], launch.at(name).get<f64>());
     if (cycles > longest) result.bound = launch.at("bound");
     longest = std::max(longest, cycles);
   }
   const f64 active_cycles = figures["sm__cycles_active.sum"];
+  figures["launches"] = static_cast<f64>(launches.size());
   figures["cycles"] = all_cycles;
+  figures["warp_instructions"] = figures["smsp__inst_executed.sum"];
   figures["microseconds"] = figures["gpu__time_duration.sum"] / 1000;
   figures["ipc"] = ratio(figures["smsp__inst_executed.sum"], active_cycles);
   figures["resident"] = ratio(figures["sm__warps_active.sum"], active_cycles);

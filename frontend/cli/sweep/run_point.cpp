@@ -13,8 +13,9 @@
 #include "frontend/cli/signal_watch.h"
 #include "frontend/cli/sweep/fingerprint.h"
 #include "frontend/cli/sweep/kept_results.h"
+#include "frontend/host/platform.h"
 #include "frontend/host/process.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim::sweep {
 namespace {
@@ -32,7 +33,7 @@ class OutputTail {
   }
 
   // The program opens it anew, so its own writes do block.
-  fs::path path() const { return fmt::format("/proc/self/fd/{}", writing_.get()); }
+  fs::path path() const { return fmt::format("/dev/fd/{}", writing_.get()); }
 
   // Reads until the process has ended. False if that takes too long; 0 is no limit.
   bool follow(const Process& process, u32 seconds) {

@@ -12,7 +12,7 @@
 #include "frontend/cli/values.h"
 #include "frontend/host/process.h"
 #include "frontend/report/log.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/diagnostics.h"
 
 namespace warpsim::sweep {

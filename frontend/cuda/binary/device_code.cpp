@@ -28,21 +28,28 @@ Number number_after(std::string_view text, std::string_view prefix) {
   return number;
 }
 
-void add_text(DeviceCode& code, std::string_view text) {
-  text = text.substr(0, text.find('\0'));
-  if (const u32 limit = number_after<u32>(text, kRegisterLimit)) code.max_registers = limit;
-  for (size_t end = 0; (end = text.find(kNextUnit)) != std::string_view::npos;) {
-    code.units.emplace_back(text.substr(0, end));
-    text.remove_prefix(end + kNextUnit.size());
-  }
+void add_unit(DeviceCode& code, std::string_view text) {
   code.units.emplace_back(text);
+  code.limit_registers(code.units.size() - 1, number_after<u32>(text, kRegisterLimit));
 }
 
-void add_fat_binary(DeviceCode& code, std::string_view fat_binary) {
-  const std::vector<Image> images = list_images(fat_binary);
-  if (const Image* ptx = best_ptx(images)) code.units.push_back(unpack(*ptx));
-  for (const Image& image : images) {
-    if (image.kind == ImageKind::Cubin) code.add_cubin(unpack(image), image.architecture);
+void add_text(DeviceCode& code, std::string_view text) {
+  text = text.substr(0, text.find('\0'));
+  for (size_t end = 0; (end = text.find(kNextUnit)) != std::string_view::npos;) {
+    add_unit(code, text.substr(0, end));
+    text.remove_prefix(end + kNextUnit.size());
+  }
+  add_unit(code, text);
+}
+
+// An object that was linked from several has a fat binary for each.
+void add_fat_binaries(DeviceCode& code, std::string_view fat_binaries) {
+  for (const std::string_view fat_binary : split_fat_binaries(fat_binaries)) {
+    const std::vector<Image> images = list_images(fat_binary);
+    if (const Image* ptx = best_ptx(images)) code.units.push_back(unpack(*ptx));
+    for (const Image& image : images) {
+      if (image.kind == ImageKind::Cubin) code.add_cubin(unpack(image), image.architecture);
+    }
   }
 }
 
@@ -56,7 +63,7 @@ void add_elf(DeviceCode& code, std::string_view file) {
   }
   for (const char* name : {"__nv_relfatbin", ".nv_fatbin"}) {
     if (const std::optional<Bytes> section = elf.section(name))
-      add_fat_binary(code, section->view());
+      add_fat_binaries(code, section->view());
   }
 }
 
@@ -74,7 +81,7 @@ void add_archive(DeviceCode& code, const Bytes& archive) {
 
 void DeviceCode::add(std::string_view image) {
   if (image.starts_with(kFatBinaryMagic)) {
-    add_fat_binary(*this, image);
+    add_fat_binaries(*this, image);
   } else if (image.starts_with(ELFMAG)) {
     add_elf(*this, image);
   } else if (image.starts_with(ARMAG)) {
@@ -89,10 +96,18 @@ void DeviceCode::add_cubin(std::string_view cubin, u32 architecture) {
     registers[kernel][architecture] = count;
 }
 
+void DeviceCode::limit_registers(size_t first_unit, u32 limit) {
+  register_limits.resize(units.size());
+  std::ranges::replace(std::span(register_limits).subspan(first_unit), 0U, limit);
+}
+
 std::string DeviceCode::to_text() const {
   std::string text;
-  for (const std::string& unit : units) text.append(text.empty() ? "" : kNextUnit).append(unit);
-  if (max_registers != 0) text += fmt::format("{}{}\n", kRegisterLimit, max_registers);
+  for (size_t unit = 0; unit < units.size(); ++unit) {
+    text.append(unit == 0 ? "" : kNextUnit).append(units[unit]);
+    if (unit < register_limits.size() && register_limits[unit] != 0)
+      text += fmt::format("{}{}\n", kRegisterLimit, register_limits[unit]);
+  }
   return text;
 }
 

@@ -16,13 +16,15 @@ struct DeviceCode {
   // archive of those. A cubin has PTX only if it was built with -lineinfo or -G.
   void add(std::string_view image);
   void add_cubin(std::string_view cubin, u32 architecture);
+  // For the units from `first_unit` on that have no limit yet.
+  void limit_registers(size_t first_unit, u32 limit);
 
-  // The units and the limit. One unit is still PTX that NVIDIA's driver takes.
+  // The units and their limits. One unit is still PTX that NVIDIA's driver takes.
   std::string to_text() const;
 
   std::vector<std::string> units;                       // of PTX, to be linked
   std::map<std::string, std::map<u32, u32>> registers;  // by kernel and architecture
-  u32 max_registers = 0;                                // 0 for no limit
+  std::vector<u32> register_limits;                     // of the first units; 0 for none
 };
 
 // The whole of an image in a program's memory, of which only the start is known.

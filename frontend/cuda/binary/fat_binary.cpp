@@ -76,15 +76,24 @@ bool is_better(u32 architecture, u32 other) {
 
 }  // namespace
 
+std::vector<std::string_view> split_fat_binaries(std::string_view all) {
+  std::vector<std::string_view> each;
+  // The linker pads between them with zeros.
+  for (u64 at = 0; (at = all.find_first_not_of('\0', at)) != std::string_view::npos;) {
+    const Bytes rest = Bytes(all, kFormat).from(at);
+    const ContainerHeader container = read_container(rest);
+    const Bytes entries = rest.slice(container.header_bytes, container.entry_bytes);
+    each.push_back(all.substr(at, container.header_bytes + entries.size()));
+    at += each.back().size();
+  }
+  return each;
+}
+
 std::vector<Image> list_images(std::string_view fat_binaries) {
   std::vector<Image> images;
-  const Bytes all(fat_binaries, kFormat);
-  // The linker pads between fat binaries with zeros.
-  for (u64 at = 0; (at = fat_binaries.find_first_not_of('\0', at)) != std::string_view::npos;) {
-    const Bytes rest = all.from(at);
-    const ContainerHeader container = read_container(rest);
-    Bytes entries = rest.slice(container.header_bytes, container.entry_bytes);
-    at += container.header_bytes + container.entry_bytes;
+  for (const std::string_view fat_binary : split_fat_binaries(fat_binaries)) {
+    const Bytes whole(fat_binary, kFormat);
+    Bytes entries = whole.from(read_container(whole).header_bytes);
     while (entries.size() > 0) {
       const auto header = entries.read<EntryHeader>(0);
       if (header.header_bytes < sizeof header) entries.fail("an entry's header is too short");

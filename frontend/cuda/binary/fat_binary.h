@@ -26,6 +26,9 @@ struct Image {
 
 constexpr u64 kMaxImageBytes = u64{1} << 30;
 
+// The fat binaries that lie one after another in a file or a section.
+std::vector<std::string_view> split_fat_binaries(std::string_view all);
+
 // The images of all the fat binaries in a file or a section. Nothing is unpacked.
 std::vector<Image> list_images(std::string_view fat_binaries);
 

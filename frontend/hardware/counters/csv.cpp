@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frontend/report/text_encoding.h"
+#include "frontend/text/text_encoding.h"
 #include "isa/text.h"
 
 namespace warpsim::hardware {

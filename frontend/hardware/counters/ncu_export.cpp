@@ -9,7 +9,7 @@
 
 #include "frontend/hardware/counters/csv.h"
 #include "frontend/hardware/counters/quantities.h"
-#include "frontend/report/kernel_name.h"
+#include "frontend/text/kernel_name.h"
 #include "isa/diagnostics.h"
 #include "isa/text.h"
 

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "frontend/host/nvcc.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim::hardware {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "frontend/hardware/diff/launch_judge.h"
 #include "frontend/report/reporter.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim::hardware {
 

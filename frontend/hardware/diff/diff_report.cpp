@@ -7,8 +7,8 @@
 
 #include "frontend/hardware/diff/timing_tables.h"
 #include "frontend/report/finding.h"
-#include "frontend/report/kernel_name.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/kernel_name.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim::hardware {
 namespace {

@@ -8,6 +8,7 @@
 #include "frontend/hardware/diff/value_type.h"
 #include "frontend/hardware/recording/module_traits.h"
 #include "frontend/report/sources.h"
+#include "isa/text.h"
 
 namespace warpsim::hardware {
 namespace {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "frontend/hardware/recording/module_traits.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/lower/call_graph.h"
 
 namespace warpsim::hardware {

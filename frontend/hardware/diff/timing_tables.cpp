@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "frontend/hardware/counters/profiler.h"
-#include "frontend/report/kernel_name.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/kernel_name.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim::hardware {
 namespace {

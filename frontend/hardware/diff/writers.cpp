@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "frontend/report/sources.h"
+#include "isa/text.h"
 
 namespace warpsim::hardware {
 namespace {

@@ -83,7 +83,7 @@ bool Journal::has_room_for(u64 bytes) {
 void Journal::write(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t count =
-        TEMP_FAILURE_RETRY(::write(descriptor_.get(), bytes.data(), bytes.size()));
+        uninterrupted([&] { return ::write(descriptor_.get(), bytes.data(), bytes.size()); });
     if (count < 0) fail_to("write " + file_.string());
     bytes.remove_prefix(count);
   }

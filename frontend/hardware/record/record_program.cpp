@@ -11,13 +11,14 @@
 #include <csignal>
 
 #include "frontend/cuda/binary/elf_file.h"
+#include "frontend/cuda/launcher/check_program.h"
+#include "frontend/cuda/launcher/preload.h"
 #include "frontend/hardware/counters/profiler.h"
 #include "frontend/hardware/record/driver.h"
 #include "frontend/hardware/record/journal.h"
 #include "frontend/hardware/record/lone_kernel.h"
 #include "frontend/hardware/recording/recording_file.h"
-#include "frontend/host/check_program.h"
-#include "frontend/host/preload.h"
+#include "frontend/host/platform.h"
 
 namespace warpsim::hardware {
 namespace {
@@ -34,7 +35,7 @@ constexpr std::array<std::string_view, 9> kOpaqueLibraries = {
 // Passes on what waits in the pipe, and keeps it. False once no more can come.
 bool relay(const Descriptor& pipe, std::string& kept) {
   std::array<char, 1 << 16> block;
-  const ssize_t count = TEMP_FAILURE_RETRY(read(pipe.get(), block.data(), block.size()));
+  const ssize_t count = uninterrupted([&] { return read(pipe.get(), block.data(), block.size()); });
   if (count <= 0) return false;
   std::fwrite(block.data(), 1, count, stdout);
   std::fflush(stdout);
@@ -53,7 +54,7 @@ Ending run_keeping_output(Command command, std::string& kept) {
   Process process(command);
   std::array watched = {pollfd{pipe.get(), POLLIN}, pollfd{process.end_descriptor(), POLLIN}};
   do {
-    if (TEMP_FAILURE_RETRY(poll(watched.data(), watched.size(), -1)) < 0) {
+    if (uninterrupted([&] { return poll(watched.data(), watched.size(), -1); }) < 0) {
       fail_to("wait for the program");
     }
   } while (watched[0].revents != 0 && relay(pipe, kept));

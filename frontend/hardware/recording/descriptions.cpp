@@ -4,6 +4,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "frontend/session/json_codec.h"
 #include "isa/diagnostics.h"
 
 namespace warpsim::hardware {
@@ -94,8 +95,9 @@ concept Whole = std::is_unsigned_v<T> || std::is_enum_v<T>;
 template <class T>
 concept Keyed = requires(T& it) { keys(it, [](const char*, auto&) {}); };
 
-// The overloads are members so that each can call those that follow it.
-struct Codec {
+struct Codec : JsonCodec<Codec> {
+  using JsonCodec::read, JsonCodec::write;
+
   static Json write(bool value) { return value; }
   static void read(const Json& json, bool& value) { json.get_to(value); }
   static Json write(f64 value) { return value; }
@@ -109,59 +111,6 @@ struct Codec {
     require(json.is_number_unsigned());
     value = static_cast<T>(json.get<u64>());
     require(static_cast<u64>(value) == json.get<u64>());
-  }
-
-  // What a program prints may be any bytes, so each goes as the character with its number.
-  static Json write(const std::string& bytes) {
-    std::string text;
-    for (const u8 byte : bytes) {
-      if (byte >= 0x80) text += static_cast<char>(0xC0 | byte >> 6);
-      text += static_cast<char>(byte >= 0x80 ? byte & 0xBF : byte);
-    }
-    return text;
-  }
-  static void read(const Json& json, std::string& bytes) {
-    u8 high_bits = 0;
-    for (const u8 byte : json.get_ref<const std::string&>()) {
-      if (byte >= 0xC0) {
-        high_bits = static_cast<u8>(byte << 6);
-      } else {
-        bytes += static_cast<char>(byte >= 0x80 ? high_bits | (byte & 0x3F) : byte);
-      }
-    }
-  }
-
-  template <class T>
-  static Json write(const std::optional<T>& value) {
-    return value ? write(*value) : Json();
-  }
-  template <class T>
-  static void read(const Json& json, std::optional<T>& value) {
-    if (!json.is_null()) value = read<T>(json);
-  }
-
-  template <class Key, class Value>
-  static Json write(const std::pair<Key, Value>& entry) {
-    return Json::array({write(entry.first), write(entry.second)});
-  }
-  static Json write(const std::ranges::range auto& elements) {
-    Json json = Json::array();
-    for (const auto& element : elements) json.push_back(write(element));
-    return json;
-  }
-  template <class T>
-  static void read(const Json& json, std::vector<T>& elements) {
-    require(json.is_array());
-    for (const Json& element : json) elements.push_back(read<T>(element));
-  }
-  template <class T, size_t kSize>
-  static void read(const Json& json, std::array<T, kSize>& elements) {
-    for (size_t i = 0; i < kSize; ++i) read(json.at(i), elements[i]);
-  }
-  template <class Key, class Value>
-  static void read(const Json& json, std::map<Key, Value>& entries) {
-    require(json.is_array());
-    for (const Json& entry : json) entries[read<Key>(entry.at(0))] = read<Value>(entry.at(1));
   }
 
   template <Keyed T>
@@ -178,13 +127,6 @@ struct Codec {
     keys(whole, [&](const char* key, auto& field) {
       if (json.contains(key)) read(json.at(key), field);
     });
-  }
-
-  template <class T>
-  static T read(const Json& json) {
-    T value{};
-    read(json, value);
-    return value;
   }
 };
 

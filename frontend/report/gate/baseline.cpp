@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/diagnostics.h"
 
 namespace warpsim::gate {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim::gate {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "frontend/text/wording.h"
 #include "sim/gpus/gpu_file.h"
 
 namespace warpsim::gate {
@@ -30,6 +31,8 @@ constexpr std::array<FootprintFigure, 3> kFootprintFigures = {
 std::optional<f64> Figures::get(std::string_view name) const {
   if (name == "launches") return 1;
   if (name == "microseconds" && launch_.timed) return launch_.seconds * 1e6;
+  if (name == "resident" && launch_.timed)
+    return ratio(get("sm__warps_active.sum").value_or(0), get("sm__cycles_active.sum").value_or(0));
   for (const FootprintFigure& figure : kFootprintFigures) {
     if (figure.name == name) return launch_.record.footprint.*figure.field;
   }
@@ -41,11 +44,16 @@ std::optional<f64> Figures::get(std::string_view name) const {
 }
 
 std::vector<std::string> Figures::names() const {
-  std::vector<std::string> names = {"launches", "microseconds"};
-  for (const Alias& alias : kAliases) names.emplace_back(alias.name);
-  for (const FootprintFigure& figure : kFootprintFigures) names.emplace_back(figure.name);
+  std::vector<std::string> names = short_figure_names();
   for (const Metric& metric : metrics_) names.push_back(metric.name);
   std::erase_if(names, [&](const std::string& name) { return !get(name); });
+  return names;
+}
+
+std::vector<std::string> short_figure_names() {
+  std::vector<std::string> names = {"launches", "microseconds", "resident"};
+  for (const Alias& alias : kAliases) names.emplace_back(alias.name);
+  for (const FootprintFigure& figure : kFootprintFigures) names.emplace_back(figure.name);
   return names;
 }
 

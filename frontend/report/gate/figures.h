@@ -1,4 +1,5 @@
-// The figures of a launch that a requirement may name: a few short ones, and every metric.
+// The figures of a launch that a requirement or a sweep may name: a few short ones, and every
+// metric.
 #pragma once
 
 #include <optional>
@@ -25,6 +26,8 @@ class Figures {
   std::vector<Metric> metrics_;
 };
 
+// Those that are not metrics.
+std::vector<std::string> short_figure_names();
 // Of a launch that is timed, or of one that is not.
 std::vector<std::string> figure_names(bool timed);
 

@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "frontend/report/chart.h"
 #include "frontend/report/gate/figures.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/diagnostics.h"
 #include "isa/text.h"
 

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/text.h"
 
 namespace warpsim::gate {

@@ -2,7 +2,6 @@
 #include <nlohmann/json.hpp>
 
 #include "frontend/host/nvcc.h"
-#include "frontend/host/process.h"
 #include "tests/frontend/cli/workspace.h"
 
 namespace warpsim {
@@ -23,15 +22,8 @@ class CiExamples : public Workspace {
     if (!nvcc) GTEST_SKIP() << "needs nvcc";
     fs::create_directory("examples");
     fs::copy(WARPSIM_SOURCE_DIR "/examples/ci", "examples/ci");
-    environment["PATH"] = fs::path(WARPSIM_PROGRAM).parent_path().string() + ':' +
-                          nvcc->parent_path().string() + ':' + environment_variable("PATH");
-  }
-
-  // Both streams are in `out`.
-  Outcome shell(const std::string& command) const {
-    fs::remove("said");
-    const int status = Process({"/bin/sh", {"-c", command}, environment, "said"}).wait().status;
-    return {status, read("said")};
+    put_on_path(nvcc->parent_path());
+    put_on_path(fs::path(WARPSIM_PROGRAM).parent_path());
   }
 
   Outcome as_in_the_manual(const std::string& command) const {

@@ -14,6 +14,15 @@ class Docs : public Workspace {
   static std::string page(const std::string& name) {
     return read(WARPSIM_SOURCE_DIR "/docs/" + name);
   }
+
+  static void expect_options_in(const std::string& text, const Subcommand& subcommand) {
+    for (const OptionGroup& group : subcommand.groups) {
+      for (const Option& option : group.options) {
+        const std::regex mention("[` ]" + spelling(option.name) + "[^-a-z]");
+        EXPECT_TRUE(std::regex_search(text, mention)) << subcommand.name << ": " << option.name;
+      }
+    }
+  }
 };
 
 TEST_F(Docs, EachSampleIsWhatItsCommandPrints) {
@@ -38,15 +47,16 @@ TEST_F(Docs, EachSampleIsWhatItsCommandPrints) {
 }
 
 TEST_F(Docs, EveryOptionIsInTheManual) {
-  for (const Subcommand& subcommand :
+  const std::vector<std::pair<std::string, std::vector<Subcommand>>> pages = {
+      {page("cli.md"),
        {run_subcommand(), check_subcommand(), record_subcommand(), diff_subcommand(),
-        calibrate_subcommand(), occupancy_subcommand(), lower_subcommand(), gpus_subcommand()}) {
-    for (const OptionGroup& group : subcommand.groups) {
-      for (const Option& option : group.options) {
-        EXPECT_THAT(page("cli.md"),
-                    testing::ContainsRegex('`' + spelling(option.name) + "[^-a-z]"));
-      }
-    }
+        calibrate_subcommand(), occupancy_subcommand(), lower_subcommand(), gpus_subcommand()}},
+      {page("cli.md") + page("explain.md"), {explain_subcommand()}},
+      {page("lessons.md"), {lesson_subcommand()}},
+      {page("step.md"), {step_subcommand()}},
+      {page("sweep.md"), {sweep_subcommand()}}};
+  for (const auto& [text, subcommands] : pages) {
+    for (const Subcommand& subcommand : subcommands) expect_options_in(text, subcommand);
   }
 }
 

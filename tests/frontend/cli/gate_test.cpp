@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "frontend/cli/values.h"
 #include "frontend/host/nvcc.h"
 #include "tests/frontend/cli/workspace.h"
 
@@ -71,6 +72,21 @@ TEST_F(Gate, EveryFigureOfTheJsonReportMeansTheSameInARequirement) {
   }
   EXPECT_EQ(warpsim(command).err, "");
   EXPECT_EQ(report().at("requirements").size(), figures.size());
+}
+
+TEST_F(Gate, ASweepsFiguresMeanTheSameInARequirement) {
+  for (const std::string figure : {"resident", "ipc", "registers", "spilled_words", "local_bytes",
+                                   "shared_bytes", "warp_instructions", "launches", "cycles"}) {
+    const Outcome swept = warpsim("sweep --vary sm.count=1 --csv - --plot " + figure + add);
+    const std::vector<std::string> lines = split(swept.out, "\r\n");
+    const std::vector<std::string> names = split(lines.at(0), ",");
+    const auto column = static_cast<size_t>(std::ranges::find(names, figure) - names.begin());
+    const double value = std::stod(split(lines.at(1), ",").at(column));
+    const Outcome outcome =
+        require(fmt::format("{}>={}", figure, value - 0.01),
+                fmt::format("--set sm.count=1 --require {}<={}", figure, value + 0.01));
+    EXPECT_EQ(outcome.status, 0) << outcome;
+  }
 }
 
 TEST_F(Gate, TheReportsSayWhichRequirementIsNotMet) {

@@ -10,7 +10,7 @@
 #include "frontend/cli/lesson/catalogue.h"
 #include "frontend/cli/lesson/formula.h"
 #include "frontend/host/nvcc.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 #include "isa/diagnostics.h"
 #include "tests/frontend/cli/workspace.h"
 

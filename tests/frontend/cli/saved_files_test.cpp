@@ -2,8 +2,8 @@
 #include <regex>
 
 #include "frontend/host/nvcc.h"
-#include "frontend/report/text_encoding.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/text_encoding.h"
+#include "frontend/text/wording.h"
 #include "tests/frontend/cli/workspace.h"
 #include "tests/support/errors.h"
 #include "tests/support/ptx_text.h"

@@ -7,6 +7,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "frontend/host/process.h"
+
 namespace warpsim {
 
 namespace fs = std::filesystem;
@@ -51,6 +53,18 @@ Outcome Workspace::warpsim(const std::string& command, const std::vector<std::st
   int status = 0;
   waitpid(child, &status, 0);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), read(out), read(err)};
+}
+
+Outcome Workspace::shell(const std::string& command) const {
+  const fs::path said = folder_.path() / "said";
+  fs::remove(said);
+  const int status = Process({"/bin/sh", {"-c", command}, environment, said}).wait().status;
+  return {status, read(said)};
+}
+
+void Workspace::put_on_path(const fs::path& folder) {
+  std::string& path = environment.try_emplace("PATH", environment_variable("PATH")).first->second;
+  path = folder.string() + ':' + path;
 }
 
 void Workspace::write(const fs::path& file, const std::string& contents) {

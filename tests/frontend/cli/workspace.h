@@ -34,6 +34,9 @@ class Workspace : public testing::Test {
 
   // The words of `command`, which are separated by spaces, then `more` as they are.
   Outcome warpsim(const std::string& command, const std::vector<std::string>& more = {}) const;
+  // Both streams are in `out`.
+  Outcome shell(const std::string& command) const;
+  void put_on_path(const std::filesystem::path& folder);  // at its front
 
   static void write(const std::filesystem::path& file, const std::string& contents);
   static std::string read(const std::filesystem::path& file);

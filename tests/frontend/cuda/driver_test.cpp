@@ -31,6 +31,22 @@ class Driver : public ProgramTest {
                              {{"-lcuda", "-lnvrtc"}}),
                arguments);
   }
+  static Outcome reloading(const Words& arguments, const Settings& settings = settings_for()) {
+    return run(build_program(frontend_tests() / "cuda/programs/reloading.cu", {{"-lcuda"}}),
+               arguments, settings);
+  }
+
+  // Compiles one kernel, whose parameter is `data`, to the form that `option` asks for.
+  fs::path compiled(const std::string& file, const std::string& option, const std::string& kernel,
+                    const std::string& body) const {
+    const fs::path source = write(
+        file + ".cu", "extern \"C\" __global__ void " + kernel + "(int* data) { " + body + " }");
+    succeed(find_nvcc().value_or(""), {"-arch=sm_90", option, source, "-o", folder() / file});
+    return folder() / file;
+  }
+  static void succeed(const fs::path& program, const Words& arguments) {
+    EXPECT_EQ(Process({program, arguments}).wait().status, 0) << program;
+  }
 };
 
 TEST_F(Driver, AnswersAsAnH100Does) {
@@ -78,12 +94,42 @@ TEST_F(Driver, LoadsFatBinariesObjectsAndArchives) {
       "add.cu", R"(extern "C" __global__ void add(int* data, int amount) { *data += amount; })");
   for (const std::string form : {"-fatbin", "-dc", "-lib"}) {
     const fs::path file = folder() / ("add" + form + ".a");
-    ASSERT_EQ(Process({find_nvcc().value_or(""), {"-arch=sm_90", form, source, "-o", file}})
-                  .wait()
-                  .status,
-              0);
+    succeed(find_nvcc().value_or(""), {"-arch=sm_90", form, source, "-o", file});
     EXPECT_EQ(compile_and_run({"file", file}).output, "42\n") << form;
   }
+}
+
+TEST_F(Driver, FindsEachPartOfAnObjectThatWasLinkedFromSeveral) {
+  const fs::path both = folder() / "both.o";
+  succeed(locate_program("ld"),
+          {"-r", compiled("a.o", "-dc", "other", "*data = 1;"),
+           compiled("b.o", "-dc", "work", "atomicAdd(data, 1);"), "-o", both});
+  EXPECT_EQ(reloading({"turns", both, both}).output, "128\n");
+}
+
+TEST_F(Driver, EachInputOfALinkMayHaveItsOwnLimitOnRegisters) {
+  const Outcome outcome = reloading({"link", compiled("a.ptx", "-ptx", "first", "*data = 1;"),
+                                     compiled("b.ptx", "-ptx", "second", "*data = 2;")});
+  ASSERT_EQ(outcome.launches.size(), 2);
+  EXPECT_EQ(outcome.launches[0].footprint.register_limit, 24);
+  EXPECT_EQ(outcome.launches[1].footprint.register_limit, 40);
+}
+
+TEST_F(Driver, CheckDoesNotTakeANewKernelForOneThatWasUnloaded) {
+  Settings settings = settings_for();
+  settings.device.functional = settings.device.checks = true;
+  const Outcome outcome =
+      reloading({"turns", compiled("right.ptx", "-ptx", "work", "data[threadIdx.x] += 1;"),
+                 compiled("wrong.ptx", "-ptx", "work", "data[32] = threadIdx.x;")},
+                settings);
+  EXPECT_EQ(outcome.output, "2\n");
+  EXPECT_THAT(outcome.findings, AllOf(testing::Not(IsEmpty()),
+                                      testing::Each(Field(&Finding::kind, FindingKind::Race))));
+}
+
+TEST_F(Driver, AGraphKeepsTheKernelOfAModuleThatIsUnloaded) {
+  EXPECT_EQ(reloading({"outlive", compiled("a.ptx", "-ptx", "work", "atomicAdd(data, 1);")}).output,
+            "32\n");
 }
 
 TEST_F(Driver, CodeThatAsksForPrivateFunctionsIsToldWhyItCannotRun) {

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "frontend/report/sources.h"
+#include "isa/text.h"
 
 namespace warpsim::hardware {
 namespace {

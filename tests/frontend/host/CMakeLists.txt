@@ -1,5 +1,5 @@
 add_library(warpsim_program_support STATIC support.cpp)
-target_link_libraries(warpsim_program_support PUBLIC warpsim_host GTest::gtest)
+target_link_libraries(warpsim_program_support PUBLIC warpsim_launcher GTest::gtest)
 target_compile_options(warpsim_program_support PRIVATE -O0)
 target_compile_definitions(warpsim_program_support PRIVATE
   WARPSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WARPSIM_BINARY_DIR="${PROJECT_BINARY_DIR}"

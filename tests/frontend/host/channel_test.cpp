@@ -1,5 +1,5 @@
 // The channel from a program to warpsim.
-#include "frontend/host/channel.h"
+#include "frontend/cuda/launcher/channel.h"
 
 #include <gtest/gtest.h>
 #include <poll.h>

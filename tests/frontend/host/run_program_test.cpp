@@ -1,5 +1,5 @@
 // Starting programs on warpsim's runtime, refusing others, and hearing from them.
-#include "frontend/host/run_program.h"
+#include "frontend/cuda/launcher/run_program.h"
 
 #include <gmock/gmock.h>
 #include <sys/wait.h>

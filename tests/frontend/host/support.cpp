@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "frontend/host/run_program.h"
+#include "frontend/cuda/launcher/run_program.h"
 #include "sim/gpus/gpu_file.h"
 
 namespace warpsim::test {

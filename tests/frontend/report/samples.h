@@ -6,7 +6,7 @@
 #include <string>
 
 #include "frontend/report/launch_report.h"
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 

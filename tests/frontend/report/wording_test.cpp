@@ -1,9 +1,9 @@
 // Numbers, names and foreign text read well and keep to their columns.
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 #include <gmock/gmock.h>
 
-#include "frontend/report/kernel_name.h"
+#include "frontend/text/kernel_name.h"
 
 namespace warpsim {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "frontend/cli/values.h"
 #include "frontend/host/nvcc.h"
+#include "isa/text.h"
 #include "tests/frontend/cli/workspace.h"
 #include "tests/frontend/slurm/one_node_cluster.h"
 

@@ -1,5 +1,5 @@
 // Any bytes as PTX, and as two units to link.
-#include "frontend/report/text_encoding.h"
+#include "frontend/text/text_encoding.h"
 #include "isa/ptx/link.h"
 #include "isa/ptx/parser.h"
 #include "isa/ptx/split_depots.h"

@@ -30,7 +30,7 @@ Linking with_options(unsigned count, const CUjit_option* options, void** values)
     JitLog& log = options[i] < CU_JIT_ERROR_LOG_BUFFER ? linking.information : linking.errors;
     switch (options[i]) {
       case CU_JIT_MAX_REGISTERS:
-        linking.code.max_registers = number;
+        linking.max_registers = number;
         break;
       case CU_JIT_WALL_TIME:
         values[i] = nullptr;  // a float's 0
@@ -64,10 +64,11 @@ auto logging_errors(const Linking& linking, Step step) {
   }
 }
 
-void add_image(Context& context, Linking& linking, std::string_view image,
-               const std::string& name) {
+void add_image(Context& context, Linking& linking, std::string_view image, const std::string& name,
+               u32 max_registers) {
   const size_t before = linking.code.units.size();
   logging_errors(linking, [&] { linking.code.add(image); });
+  linking.code.limit_registers(before, max_registers != 0 ? max_registers : linking.max_registers);
   if (linking.code.units.size() > before) return;
   const std::string reason =
       fmt::format("cannot simulate {}: it has machine code and no PTX; {}", name, kCubinCure);
@@ -84,7 +85,7 @@ std::string contents_at(const char* file) {
 
 template <class Handle>
 Handle load(Context& context, Linking linking, std::string_view image, const std::string& name) {
-  add_image(context, linking, image, name);
+  add_image(context, linking, image, name, 0);
   if (linking.code.units[0].find(".version") == std::string::npos)
     throw ApiError(cudaErrorInvalidKernelImage, name + " is not PTX, a cubin or a fat binary");
   const auto add = [&] { return context.modules().add(std::move(linking.code), name); };
@@ -100,13 +101,13 @@ Handle load_data(Context& context, Linking linking, const void* start) {
 }
 
 void link(Context& context, CUlinkState handle, CUjitInputType type, std::string_view image,
-          const std::string& name) {
+          const std::string& name, const Linking& own_options) {
   Linking& linking = context.driver.linkings.at(handle);
   require(type < CU_JIT_NUM_INPUT_TYPES, "there is no such type of input");
   if (type == CU_JIT_INPUT_NVVM) context.refuse("linking NVVM IR");
   if (type == CU_JIT_INPUT_PTX)
     logging_errors(linking, [&] { ptx::parse(image.substr(0, image.find('\0')), name); });
-  add_image(context, linking, image, name);
+  add_image(context, linking, image, name, own_options.max_registers);
 }
 
 void tell_variable(Context& context, const void* module, const char* name, CUdeviceptr* address,
@@ -249,20 +250,19 @@ CUresult cuLinkCreate_v2(unsigned count, CUjit_option* options, void** values,
 }
 
 CUresult cuLinkAddData_v2(CUlinkState handle, CUjitInputType type, void* data, size_t bytes,
-                          const char* name, unsigned /*count*/, CUjit_option* /*options*/,
-                          void** /*values*/) {
+                          const char* name, unsigned count, CUjit_option* options, void** values) {
   return driver_query(__func__, [&](Context& context) {
     require(data != nullptr, "the data is null");
     link(context, handle, type, {static_cast<const char*>(data), bytes},
-         name && *name != '\0' ? name : "the linker's input");
+         name && *name != '\0' ? name : "the linker's input", with_options(count, options, values));
   });
 }
 
-CUresult cuLinkAddFile_v2(CUlinkState handle, CUjitInputType type, const char* file,
-                          unsigned /*count*/, CUjit_option* /*options*/, void** /*values*/) {
+CUresult cuLinkAddFile_v2(CUlinkState handle, CUjitInputType type, const char* file, unsigned count,
+                          CUjit_option* options, void** values) {
   return driver_query(__func__, [&](Context& context) {
     const std::string image = contents_at(file);
-    link(context, handle, type, image, file);
+    link(context, handle, type, image, file, with_options(count, options, values));
   });
 }
 

@@ -1,4 +1,4 @@
-#include "frontend/host/check_program.h"
+#include "frontend/cuda/launcher/check_program.h"
 
 #include <fmt/core.h>
 #include <sys/stat.h>

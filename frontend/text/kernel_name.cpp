@@ -1,11 +1,11 @@
-#include "frontend/report/kernel_name.h"
+#include "frontend/text/kernel_name.h"
 
 #include <algorithm>
 #include <array>
 #include <boost/core/demangle.hpp>
 #include <string_view>
 
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 namespace warpsim {
 namespace {

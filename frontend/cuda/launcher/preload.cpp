@@ -1,9 +1,10 @@
-#include "frontend/host/preload.h"
+#include "frontend/cuda/launcher/preload.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "frontend/host/platform.h"
 #include "isa/diagnostics.h"
 
 namespace warpsim {
@@ -18,19 +19,7 @@ std::string ahead_of(const char* variable, const std::string& item) {
 
 }  // namespace
 
-fs::path locate_program(const fs::path& program) {
-  std::error_code ignored;
-  fs::path file = program.has_parent_path() ? program : "." / program;
-  if (!program.has_parent_path() && !fs::is_regular_file(file, ignored)) {
-    file = find_on_path(program).value_or(file);
-  }
-  if (is_executable(file)) return file;
-  const char* fault = "it is not executable; 'chmod +x' makes it so";
-  if (file.extension() == ".wsrec") fault = "it is a recording; 'warpsim diff' replays one";
-  if (fs::is_directory(file, ignored)) fault = "it is a folder";
-  if (!fs::exists(file, ignored)) fault = "there is no such file";
-  throw InputError(fmt::format("cannot run {}: {}", program.string(), fault));
-}
+fs::path own_libraries() { return own_program().parent_path().parent_path() / "lib/warpsim"; }
 
 Preload::Preload(std::initializer_list<const char*> libraries) {
   fs::path folder = own_libraries();

@@ -7,9 +7,8 @@
 
 namespace warpsim {
 
-// A name with no slash is a file in the current folder or, failing that, on PATH. Throws InputError
-// unless it can be run.
-std::filesystem::path locate_program(const std::filesystem::path& program);
+// Where the libraries lie that warpsim puts in front of a program.
+std::filesystem::path own_libraries();
 
 // The loader takes a preloaded library for any later request of the same name, before it looks at
 // an RPATH. This object must outlive the program.

@@ -1,4 +1,4 @@
-#include "frontend/report/text_encoding.h"
+#include "frontend/text/text_encoding.h"
 
 #include <iconv.h>
 

@@ -1,4 +1,4 @@
-#include "frontend/report/wording.h"
+#include "frontend/text/wording.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "frontend/host/run_program.h"
+#include "frontend/cuda/launcher/run_program.h"
 
 #include <fmt/core.h>
 #include <poll.h>
@@ -9,9 +9,9 @@
 #include <cstring>
 #include <utility>
 
-#include "frontend/host/channel.h"
-#include "frontend/host/check_program.h"
-#include "frontend/host/preload.h"
+#include "frontend/cuda/launcher/channel.h"
+#include "frontend/cuda/launcher/check_program.h"
+#include "frontend/cuda/launcher/preload.h"
 
 namespace warpsim {
 namespace {
@@ -68,7 +68,7 @@ void collect_until_end(const Process& process, const ChannelListener& channel,
   std::array watched = {pollfd{channel.descriptor(), POLLIN},
                         pollfd{process.end_descriptor(), POLLIN}};
   while (watched[1].revents == 0) {
-    if (TEMP_FAILURE_RETRY(poll(watched.data(), watched.size(), -1)) < 0) {
+    if (uninterrupted([&] { return poll(watched.data(), watched.size(), -1); }) < 0) {
       fail_to("wait for the program");
     }
     channel.serve([&](std::string_view message) { return collector.handle(message); });

@@ -1,4 +1,4 @@
-#include "frontend/host/channel.h"
+#include "frontend/cuda/launcher/channel.h"
 
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -16,8 +16,8 @@ sockaddr* generic(sockaddr_un& address) { return reinterpret_cast<sockaddr*>(&ad
 
 bool send_all(const Descriptor& connection, std::string_view data) {
   while (!data.empty()) {
-    const ssize_t count =
-        TEMP_FAILURE_RETRY(send(connection.get(), data.data(), data.size(), MSG_NOSIGNAL));
+    const ssize_t count = uninterrupted(
+        [&] { return send(connection.get(), data.data(), data.size(), MSG_NOSIGNAL); });
     if (count < 0) return false;
     data.remove_prefix(count);
   }
@@ -61,14 +61,15 @@ std::optional<LaunchCount> send_message(const std::string& channel, std::string_
   const socklen_t size =
       kNameOffset + channel.copy(&address.sun_path[1], sizeof address.sun_path - 1);
   const Descriptor connection(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  if (!connection || TEMP_FAILURE_RETRY(connect(connection.get(), generic(address), size)) != 0 ||
+  if (!connection ||
+      uninterrupted([&] { return connect(connection.get(), generic(address), size); }) != 0 ||
       !send_all(connection, std::string(message) + '\n') ||
       shutdown(connection.get(), SHUT_WR) != 0) {
     return std::nullopt;
   }
   LaunchCount answer = 0;
   const ssize_t count =
-      TEMP_FAILURE_RETRY(recv(connection.get(), &answer, sizeof answer, MSG_WAITALL));
+      uninterrupted([&] { return recv(connection.get(), &answer, sizeof answer, MSG_WAITALL); });
   if (count == sizeof answer) return answer;
   if (count >= 0) errno = ECONNRESET;
   return std::nullopt;
