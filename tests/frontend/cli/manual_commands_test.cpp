@@ -46,7 +46,7 @@ struct Expectation {
 
 constexpr Expectation kOtherEndings[] = {
     {R"(^warpsim (record|diff \./|calibrate -o))", 2, "NVIDIA driver"},
-    {"--slurm", 2, "the stand-in for sbatch"},
+    {"--slurm", 2, "the stand-in for Slurm"},
     {"check .* zeros:f32:100 128", 1, "out-of-bounds write"},
     {"check .* careless", 1, "race"},
 };
@@ -72,7 +72,9 @@ echo registers >look.txt
 mkdir include build stand-ins
 echo 'add_test(all ../my_program)' >build/CTestTestfile.cmake
 printf '#!/bin/sh\n./my_program\n' >run_tests.sh
-printf '#!/bin/sh\necho the stand-in for sbatch >&2; exit 1\n' >stand-ins/sbatch
+for name in sbatch squeue scancel scontrol; do
+  printf '#!/bin/sh\necho the stand-in for Slurm >&2; exit 1\n' >stand-ins/$name
+done
 printf '#!/bin/sh\nexec "$WARPSIM_TEST_PYTHON" "$@"\n' >stand-ins/python3
 chmod +x run_tests.sh stand-ins/*
 )";
