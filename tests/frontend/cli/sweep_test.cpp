@@ -225,18 +225,15 @@ int main(int, char** argv) { for (int i = atoi(argv[1]); i > 0; --i) idle<<<1, k
   write("threads.h", "constexpr int kThreads = 64 * WARPS;");
   EXPECT_THAT(column(warpsim(command + " -- {n}"), count), ElementsAre("4", "12"));
 
-  // The script's ancestors are `run`, the point's worker and the sweep, each above its keeper. It
-  // writes the file that its second argument names.
-  write_script(R"sh(sweep=$PPID
-for _ in 1 2 3 4 5; do sweep=$(cut -d' ' -f4 /proc/$sweep/stat); done
-if [ "$1" = 2 ] && mkdir once; then kill $sweep; exec sleep 60; fi
+  // The script interrupts the sweep once, and writes the file that its second argument names.
+  write_script(R"sh(if [ "$1" = 2 ] && mkdir once; then kill "$(cat id)"; exec sleep 60; fi
 echo $$ > "$2"
 exec "$WARPSIM_CACHE_DIR"/app-*/app "$1")sh");
   const std::string scripted =
       "sweep ./script --jobs 1 --vary n=1..3" + options + " -- {n} out{n}.dat";
-  const Outcome interrupted = warpsim(scripted);
+  const Outcome interrupted = shell("echo $$ > id; exec '" WARPSIM_PROGRAM "' " + scripted);
   EXPECT_EQ(interrupted.status, 143);
-  EXPECT_THAT(interrupted.err, HasSubstr("interrupted after 1 of 3 points"));
+  EXPECT_THAT(interrupted.out, HasSubstr("interrupted after 1 of 3 points"));
   EXPECT_THAT(column(warpsim(scripted), count), ElementsAre("4", "8", "12"));
   EXPECT_EQ(read("log"), "1\n2\n2\n3\n");
   EXPECT_EQ(warpsim(scripted).err, "") << "a finished sweep of a program is not reused";
