@@ -77,7 +77,8 @@ TEST_F(Gate, EveryFigureOfTheJsonReportMeansTheSameInARequirement) {
 TEST_F(Gate, ASweepsFiguresMeanTheSameInARequirement) {
   for (const std::string figure : {"resident", "ipc", "registers", "spilled_words", "local_bytes",
                                    "shared_bytes", "warp_instructions", "launches", "cycles"}) {
-    const Outcome swept = warpsim("sweep --vary sm.count=1 --csv - --plot " + figure + add);
+    const Outcome swept =
+        warpsim(fmt::format("sweep --vary sm.count=1 --csv - --plot {}{}", figure, add));
     const std::vector<std::string> lines = split(swept.out, "\r\n");
     const std::vector<std::string> names = split(lines.at(0), ",");
     const auto column = static_cast<size_t>(std::ranges::find(names, figure) - names.begin());

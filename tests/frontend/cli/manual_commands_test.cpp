@@ -1,5 +1,6 @@
 // Runs each warpsim command of the manual's ```sh blocks, page by page and in order, with stand-ins
 // for the reader's files.
+#include <array>
 #include <regex>
 #include <sstream>
 
@@ -44,12 +45,12 @@ struct Expectation {
   const char* says;
 };
 
-constexpr Expectation kOtherEndings[] = {
+constexpr auto kOtherEndings = std::to_array<Expectation>({
     {R"(^warpsim (record|diff \./|calibrate -o))", 2, "NVIDIA driver"},
     {"--slurm", 2, "the stand-in for Slurm"},
     {"check .* zeros:f32:100 128", 1, "out-of-bounds write"},
     {"check .* careless", 1, "race"},
-};
+});
 
 Expectation expectation_for(const std::string& command) {
   for (const Expectation& ending : kOtherEndings) {
