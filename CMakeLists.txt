@@ -36,9 +36,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   add_compile_options(-Wno-restrict)
 endif()
 
-# Loops over lanes ask to be vectorised, and some cannot be.
 if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  # Loops over lanes ask to be vectorised, and some cannot be.
   add_compile_options(-Wno-pass-failed)
+  # libstdc++ 12's own stable_sort calls a function that it deprecates.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()
 
 if(WARPSIM_SANITIZE)

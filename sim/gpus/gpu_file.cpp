@@ -163,7 +163,10 @@ class Reader {
     for (const auto& [name, node] : table) {
       const Place place{file, node.source().begin.line};
       if (lower_case(name) == "format" && node.value_or(s64{0}) != kFormat) {
-        throw InputError(place, "this warpsim reads GPU files of format 1; use a newer warpsim");
+        throw InputError(place,
+                         node.value_or(s64{0}) > kFormat
+                             ? "this warpsim reads GPU files of format 1; use a newer warpsim"
+                             : "the format is a number, with no quotes: write format = 1");
       }
       if (lower_case(name) == "base") {
         const BuiltInGpu& base = find_built_in(node.value_or(std::string()), place);

@@ -60,6 +60,7 @@ TEST(GpuFile, ErrorsNameTheLineTheKeyAndTheCure) {
   EXPECT_THAT(error_in("[sm]\ncount = 4"), says("chip.product is missing", "base = "));
   EXPECT_THAT(error_in("[sm]\nbase = \"h100\""), says("above the first [section]"));
   EXPECT_THAT(error_in("format = 2"), says("newer warpsim"));
+  EXPECT_THAT(error_in("format = '1'"), says("write format = 1"));
 }
 
 TEST(GpuFile, AWrongSettingIsQuotedInItsError) {
