@@ -5,6 +5,7 @@
 #include "frontend/cli/files.h"
 #include "frontend/cli/shared_options.h"
 #include "frontend/cli/values.h"
+#include "frontend/report/log.h"
 #include "frontend/text/wording.h"
 #include "isa/text.h"
 
@@ -32,6 +33,26 @@ gate::Baseline baseline_of(const std::string& file, const CommandLine& line, con
   return baseline;
 }
 
+bool is_condition(const std::string& word) {
+  try {
+    gate::parse_requirement(word, true);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+// A grader that checks nothing passes everything.
+void warn_of_stray_conditions(const CommandLine& line) {
+  for (const std::string& word : line.passed_on()) {
+    if (!is_condition(word)) continue;
+    log_warning(fmt::format(
+        "'{}' is not checked, since it is an argument of the program; give each condition a "
+        "--require of its own, before any '--'",
+        printable(word)));
+  }
+}
+
 }  // namespace
 
 OptionGroup gate_options() {
@@ -46,6 +67,7 @@ OptionGroup gate_options() {
 
 gate::Gate gate_of(const CommandLine& line, const Settings& settings) {
   const bool timed = !settings.device.functional;
+  warn_of_stray_conditions(line);
   gate::Gate gate;
   for (const std::string& text : line.values("require")) {
     gate.require(gate::parse_requirement(text, timed));

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <iostream>
 
 #include "frontend/cli/buffer_outputs.h"
@@ -164,6 +165,8 @@ int run_and_report(const CommandLine& line, const Settings& settings) {
   if (const auto name = line.value("sarif"))
     sarif = output_sparing(*name, "--sarif", {file, line.value("json").value_or(file)});
   PageOutputs pages(line, file, settings);
+  // A reader that leaves early, as `head` does, must not cost the files.
+  if (has_any(line, {"json", "sarif", "html", "trace", "save"})) std::signal(SIGPIPE, SIG_IGN);
   log_verbose(fmt::format("simulating {} on {}", settings.gpu.chip.product,
                           counted(settings.device.jobs, "host thread")));
 

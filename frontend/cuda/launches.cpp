@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "frontend/cuda/api_error.h"
+#include "frontend/cuda/parent_link.h"
 #include "frontend/text/kernel_name.h"
 
 namespace warpsim::cudart {
@@ -17,6 +18,7 @@ std::string to_text(const dim3& shape) {
 
 [[noreturn]] void refuse(const Program& program, const Configuration& asked, cudaError_t code,
                          const std::string& reason) {
+  tell_parent(RefusedLaunch{program.name});
   throw ApiError(
       code, fmt::format("{} did not run with <<<{}, {}>>>: {}", demangle(program.name).signature,
                         to_text(asked.grid), to_text(asked.block), reason));

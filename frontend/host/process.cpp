@@ -128,6 +128,9 @@ fs::path locate_program(const fs::path& program) {
   if (is_executable(file)) return file;
   const char* fault = "it is not executable; 'chmod +x' makes it so";
   if (file.extension() == ".wsrec") fault = "it is a recording; 'warpsim diff' replays one";
+  if (file.extension() == ".py") fault = "it needs an interpreter; put python3 before it";
+  if (file.extension() == ".cpp" || file.extension() == ".c")
+    fault = "it is source code; compile it first, or give it the ending .cu";
   if (fs::is_directory(file, ignored)) fault = "it is a folder";
   if (!fs::exists(file, ignored)) fault = "there is no such file";
   throw InputError(fmt::format("cannot run {}: {}", program.string(), fault));

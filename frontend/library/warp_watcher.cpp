@@ -11,8 +11,8 @@ WarpWatcher::WarpWatcher(const Gpu& gpu, const Program& program, api::Observer* 
   for (const Instruction& instruction : program.code) {
     const Pc pc = instruction.pc;
     const Place& place = program.origins[pc].source;
-    instructions_.push_back(
-        {pc, program.assembly[pc], place.file, place.line, instruction.accesses_memory()});
+    instructions_.push_back({pc, program.assembly[pc], place.file, place.line,
+                             instruction.accesses_memory(), instruction.cost.instructions});
   }
 }
 

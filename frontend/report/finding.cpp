@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "frontend/text/kernel_name.h"
 #include "frontend/text/wording.h"
 
 namespace warpsim {
@@ -40,6 +41,17 @@ std::string render_note(const Note& note, const std::string& label, Sources& sou
   return text;
 }
 
+// Code from a program's memory is in no file, so its PTX line alone leads nowhere.
+std::string way_to_the_source(const Finding& finding, Sources& sources) {
+  const Origin& origin = finding.origin;
+  const bool is_lost =
+      origin.source == origin.ptx && origin.ptx.line != 0 && sources.line(origin.ptx).empty();
+  if (!is_lost || finding.kernel.empty()) return "";
+  return fmt::format(
+      "      = in {}; for its source line, build with -lineinfo, or in Numba lineinfo=True\n",
+      demangle(finding.kernel).plain);
+}
+
 }  // namespace
 
 std::string with_its_kind(std::string_view kind, const std::string& message) {
@@ -49,6 +61,7 @@ std::string with_its_kind(std::string_view kind, const std::string& message) {
 std::string render_finding(const Finding& finding, Sources& sources, const Terminal& terminal) {
   std::string text = render_note({headline(finding), finding.origin, finding.culprit},
                                  terminal.paint(Ink::Red, "error:"), sources, terminal);
+  text += way_to_the_source(finding, sources);
   for (const Note& note : finding.notes)
     text += render_note(note, terminal.paint(Ink::Cyan, "note:"), sources, terminal);
   return text;

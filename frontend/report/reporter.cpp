@@ -111,9 +111,12 @@ void Reporter::show_verdict() {
     print_section("warpsim: no launch finished, so nothing was checked\n");
     return;
   }
-  print_section(fmt::format("warpsim: found {} in {} launch{}\n",
+  const std::string refused = refused_launches_ == 0 ? ""
+                                                     : fmt::format("; the GPU refused {} more",
+                                                                   with_commas(refused_launches_));
+  print_section(fmt::format("warpsim: found {} in {}{}\n",
                             found == 0 ? "no fault" : counted(found, "fault"),
-                            with_commas(launches), launches == 1 ? "" : "es"));
+                            counted(launches, "launch"), refused));
 }
 
 void Reporter::show(const LaunchRecord& record) {
@@ -139,6 +142,11 @@ void Reporter::show(const LaunchRecord& record) {
     print_section(render_summary(report, settings_.gpu, sources_, terminal_));
   }
   if (record.timeline) show_timeline(record, *record.timeline);
+}
+
+void Reporter::show(const RefusedLaunch& refused) {
+  ++refused_launches_;
+  options_.gate.add(refused);
 }
 
 void Reporter::show_timeline(const LaunchRecord& record, const TimelineRecord& timeline) {

@@ -47,6 +47,7 @@ class Reporter {
 
  private:
   void show(const LaunchRecord& record);
+  void show(const RefusedLaunch& refused);
   void show(const Finding& finding);
   static void show(const WarpHistory& /*history*/) {}  // the debugger shows it
   void show(const Warning& warning);
@@ -73,7 +74,7 @@ class Reporter {
   bool has_section_ = false;
   bool progress_is_on_screen_ = false;
   f64 last_progress_seconds_ = 0;
-  u64 chosen_launches_ = 0;
+  u64 chosen_launches_ = 0, refused_launches_ = 0;
 };
 
 }  // namespace warpsim

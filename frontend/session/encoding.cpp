@@ -66,6 +66,7 @@ WARPSIM_FIELDS(HistoryStep, cycle, pc, active, enabled, parked, waits, changes)
 WARPSIM_FIELDS(ListedInstruction, origin, assembly, pipe, callee, results)
 WARPSIM_FIELDS(WarpHistory, kernel, grid, block, code, registers, predicates, first_shared_byte,
                shared_bytes, local_bytes, start, sm, skipped, initial, steps, ending)
+WARPSIM_FIELDS(RefusedLaunch, kernel)
 WARPSIM_FIELDS(Warning, message)
 WARPSIM_FIELDS(Trouble, message)
 WARPSIM_FIELDS(DeviceOptions, jobs, functional, cold_caches, max_registers, quantum,

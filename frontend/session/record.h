@@ -90,6 +90,11 @@ struct ProgressRecord {
   std::optional<Origin> running_at;  // where one of its warps is
 };
 
+// The GPU would not start it. A warning gives the reason.
+struct RefusedLaunch {
+  std::string kernel;  // mangled
+};
+
 // Something that the user should know. It leaves the exit status alone.
 struct Warning {
   std::string message;
@@ -100,8 +105,8 @@ struct Trouble {
   std::string message;
 };
 
-using Record =
-    std::variant<LaunchRecord, Finding, Warning, ProgressRecord, Trouble, HostEvent, WarpHistory>;
+using Record = std::variant<LaunchRecord, Finding, Warning, ProgressRecord, Trouble, HostEvent,
+                            WarpHistory, RefusedLaunch>;
 using RecordSink = std::function<void(const Record&)>;
 
 // One line, without its newline.

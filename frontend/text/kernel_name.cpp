@@ -49,9 +49,13 @@ KernelName demangle(const std::string& mangled) {
   std::string signature =
       printable(mangled.starts_with("_Z") ? boost::core::demangle(mangled.c_str()) : mangled);
   if (signature.starts_with("void ")) signature.erase(0, 5);
-  // Numba's names hold a hash in such tags.
+  // Numba's names hold a hash in such tags, and scopes that no Python programmer writes.
   for (size_t at = 0; (at = signature.find("[abi:", at)) != std::string::npos;)
     signature.erase(at, std::min(signature.find(']', at), signature.size()) + 1 - at);
+  for (const std::string_view noise : {"cudapy::", "__main__::", "_3clocals_3e::"}) {
+    for (size_t at = 0; (at = signature.find(noise, at)) != std::string::npos;)
+      signature.erase(at, noise.size());
+  }
   const size_t open = last_outside_brackets(signature, '(');
   KernelName name{.plain = signature.substr(0, open), .signature = signature};
   if (open != std::string::npos && signature.ends_with(')')) {

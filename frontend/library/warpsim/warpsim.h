@@ -67,6 +67,7 @@ struct Instruction {
   std::string_view file;  // CUDA's if the PTX has line information, and else the PTX's
   unsigned line = 0;
   bool accesses_memory = false;
+  unsigned count = 1;  // in Result::warp_instructions; one issue may stand for several
 };
 
 // Cycles count from the start of the launch's first block.
@@ -79,8 +80,9 @@ struct Warp {
   std::uint64_t last_issue = 0;  // a cycle; until the first, that of its arrival
 };
 
-// Calls come one at a time, maybe from several threads. Each warp's come in order, and its issues
-// and stalls cover its life. References are valid only during a call.
+// Calls come one at a time, maybe from several threads. Each warp's come in order. An issue may
+// last several cycles, or share one with another; stalls cover the rest of a warp's life.
+// References are valid only during a call.
 class Observer {
  public:
   virtual ~Observer() = default;

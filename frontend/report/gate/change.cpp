@@ -28,7 +28,14 @@ void Change::add(const LaunchReport& launch) {
   } else if (launch.timed) {
     kernels_[launch.name.plain].now.add(launch.record.cycles);
     total_.now.add(launch.record.cycles);
+  } else if (baseline_.kernels.contains(launch.name.plain)) {
+    kernels_[launch.name.plain].ran_untimed = true;
   }
+}
+
+void Change::add(const RefusedLaunch& refused) {
+  const std::string name = demangle(refused.kernel).plain;
+  if (baseline_.kernels.contains(name)) kernels_[name].was_refused = true;
 }
 
 bool Change::is_slower(const Row& row) const {
@@ -37,6 +44,11 @@ bool Change::is_slower(const Row& row) const {
 
 std::string Change::fault() const {
   if (stopped_) return fmt::format("launch {} did not finish", *stopped_);
+  // A test of error handling has launches refused each time.
+  for (const auto& [name, row] : kernels_) {
+    if (row.was_refused && row.now.launches < row.before.launches)
+      return "the GPU refused a launch of " + name;
+  }
   if (total_.now.launches == 0) return "no launch was timed";
   const auto slower =
       std::ranges::count_if(kernels_, [&](const auto& kernel) { return is_slower(kernel.second); });

@@ -16,11 +16,13 @@ class Change {
     std::optional<f64> percent() const;
 
     Spent before, now;
+    bool ran_untimed = false, was_refused = false;
   };
 
   explicit Change(Baseline baseline);
 
   void add(const LaunchReport& launch);
+  void add(const RefusedLaunch& refused);
 
   const Baseline& baseline() const { return baseline_; }
   const std::map<std::string, Row>& kernels() const { return kernels_; }

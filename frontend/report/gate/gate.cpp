@@ -33,6 +33,7 @@ Cells cells_of(const std::string& name, const Change::Row& row, const Change& ch
     launches = with_commas(row.before.launches) + " -> " + launches;
   }
   std::string difference = row.now.launches == 0 ? "gone" : "new";
+  if (row.now.launches == 0 && row.ran_untimed) difference = "untimed";
   if (const std::optional<f64> percent = row.percent()) {
     difference = *percent == 0 ? "none" : fmt::format("{:+.2f}%", *percent);
   }
@@ -74,6 +75,11 @@ void Gate::add(const LaunchReport& launch, const Gpu& gpu) {
   if (tallies_.empty()) return;
   const Figures figures(launch, gpu);
   for (Tally& tally : tallies_) tally.add(launch, figures);
+}
+
+void Gate::add(const RefusedLaunch& refused) {
+  if (change_) change_->add(refused);
+  for (Tally& tally : tallies_) tally.add(refused);
 }
 
 bool Gate::passes() const {

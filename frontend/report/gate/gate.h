@@ -22,6 +22,7 @@ class Gate {
   void compare_with(Baseline baseline) { change_.emplace(std::move(baseline)); }
 
   void add(const LaunchReport& launch, const Gpu& gpu);
+  void add(const RefusedLaunch& refused);
 
   const std::vector<Tally>& tallies() const { return tallies_; }
   const std::optional<Change>& change() const { return change_; }

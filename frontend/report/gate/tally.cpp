@@ -24,9 +24,9 @@ std::string shown(f64 value, const Requirement& requirement) {
 }  // namespace
 
 void Tally::add(const LaunchReport& launch, const Figures& figures) {
-  if (!covers(launch)) return;
+  if (!covers(launch.record.kernel)) return;
   if (launch.record.stopped) {
-    stopped_ = stopped_.value_or(launch.record.index);
+    if (mishap_.empty()) mishap_ = fmt::format("launch {} did not finish", launch.record.index);
     return;
   }
   const std::optional<f64> figure = figures.get(requirement_.figure);
@@ -53,10 +53,15 @@ void Tally::add(const LaunchReport& launch, const Figures& figures) {
   }
 }
 
-bool Tally::covers(const LaunchReport& launch) {
+void Tally::add(const RefusedLaunch& refused) {
+  if (covers(refused.kernel) && mishap_.empty())
+    mishap_ = "the GPU refused a launch of " + demangle(refused.kernel).plain;
+}
+
+bool Tally::covers(const std::string& mangled) {
   if (requirement_.kernel.empty()) return true;
-  const auto [entry, is_new] = covered_.try_emplace(launch.record.kernel);
-  if (is_new) entry->second = closeness_of_name(launch.record.kernel, requirement_.kernel) > 0;
+  const auto [entry, is_new] = covered_.try_emplace(mangled);
+  if (is_new) entry->second = closeness_of_name(mangled, requirement_.kernel) > 0;
   return entry->second;
 }
 
@@ -75,7 +80,7 @@ std::optional<f64> Tally::value() const {
 
 bool Tally::is_met() const {
   const std::optional<f64> figure = value();
-  return figure && !stopped_ && requirement_.holds_for(*figure);
+  return figure && mishap_.empty() && requirement_.holds_for(*figure);
 }
 
 std::string Tally::why_unmeasured() const {
@@ -90,7 +95,7 @@ std::string Tally::why_unmeasured() const {
 }
 
 std::string Tally::account() const {
-  if (stopped_) return fmt::format("launch {} did not finish", *stopped_);
+  if (!mishap_.empty()) return mishap_;
   const std::optional<f64> figure = value();
   if (!figure) return "not measured: " + why_unmeasured();
   std::string text = shown(*figure, requirement_);

@@ -60,6 +60,11 @@ Op call_of(const Builder& builder, FunctionId callee) {
 void call_service(Builder& builder, const CallSite& call) {
   const std::string name = "call." + call.target->name;
   const Row* row = find_machine_row(name);
+  if (!row && call.target->name.find("syscall_CGS") != std::string::npos) {
+    throw Unsupported(
+        "grid-wide synchronisation through the device runtime, as in Numba, is not supported; "
+        "split the kernel into two launches");
+  }
   if (!row) {
     throw Unsupported(fmt::format(
         "the function '{}' is not defined in this module, and warpsim does not supply it",

@@ -87,6 +87,11 @@ __device__ void arithmetic(int one) {
 __device__ void memory(const float4* ramp) {
   const float4 second = __ldg(ramp + 1);
   assert(second.x == 4 && second.w == 7 && __ldg(&ramp->z) == 2 && make_int2(1, 2).y == 2);
+  int* volatile pair = new int[2]{3, 4};
+  int* volatile single = new int(5);
+  assert(pair[1] == 4 && *single == 5);
+  delete[] pair;
+  delete single;
   auto* bytes = static_cast<uint8_t*>(malloc(8));
   memset(bytes, 7, 8);
   memcpy(bytes, &second.x, 4);

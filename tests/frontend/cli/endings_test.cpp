@@ -101,6 +101,15 @@ TEST_F(Endings, AFullDiskIsNamed) {
   }
 }
 
+TEST_F(Endings, AClosedPipeDoesNotCostTheReport) {
+  Job job(
+      "{ until [ -e closed ]; do sleep 0.01; done;"
+      "$W run vector_add.ptx --block 1 --arg 0 0 zeros:f32:1 0 --json r.json 2>&1; } |"
+      "{ exec <&-; touch closed; }");
+  job.finish();
+  EXPECT_THAT(read("r.json"), HasSubstr("vector_add"));
+}
+
 TEST_F(Endings, CtrlCWhileCompilingEndsTheCompilerAndRemovesItsFiles) {
   fs::create_directory("tools");
   fs::create_directory("scratch");

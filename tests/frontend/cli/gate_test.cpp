@@ -223,6 +223,30 @@ TEST_F(Gate, ABaselineThatCannotJudgeTheRunIsRefused) {
   EXPECT_THAT(warpsim("run --tolerance 1" + add), is_refusal("--tolerance needs --baseline"));
 }
 
+TEST_F(Gate, ALaunchThatTheGpuRefusesGainsNothing) {
+  if (!find_nvcc()) GTEST_SKIP() << "needs nvcc";
+  write("app.cu", R"(__global__ void first() {}
+__global__ void second() {}
+int main(int argc, char**) { first<<<1, argc * 1024>>>(); second<<<1, 1>>>(); })");
+  ASSERT_EQ(warpsim("run app.cu --json old.json").status, 0);
+  for (const std::string option : {"--require sum(cycles)<1e9", "--baseline old.json"}) {
+    const Outcome outcome = warpsim(fmt::format("run app.cu {} -- big", option));
+    EXPECT_EQ(outcome.status, 1) << option;
+    EXPECT_THAT(outcome.err, HasSubstr("the GPU refused a launch of first"));
+  }
+  EXPECT_EQ(warpsim("run app.cu --require second:cycles<1e9 -- big").status, 0);
+  EXPECT_THAT(warpsim("check app.cu -- big").err, HasSubstr("1 launch; the GPU refused 1 more"));
+  EXPECT_THAT(warpsim("run app.cu --baseline old.json --kernel first").err,
+              ContainsRegex("second .* untimed"));
+}
+
+TEST_F(Gate, AConditionThatGoesToTheProgramIsPointedOut) {
+  EXPECT_THAT(warpsim("run /bin/true --require cycles<9 ipc>1").err,
+              HasSubstr("'ipc>1' is not checked"));
+  EXPECT_THAT(warpsim("run -- /bin/true --require ipc>1").err, HasSubstr("'ipc>1' is not checked"));
+  EXPECT_THAT(warpsim("run -- /bin/true size>1").err, Not(HasSubstr("not checked")));
+}
+
 TEST_F(Gate, AProgramIsJudgedByLaunchByKernelAndInSum) {
   if (!find_nvcc()) GTEST_SKIP() << "needs nvcc";
   // Each warp runs one instruction: 1, 3 and 2 of them.

@@ -80,6 +80,8 @@ TEST_F(RunProgram, WhatIsNotAProgramIsRefusedWithTheReason) {
   EXPECT_THAT(refusal(folder() / "gone"), HasSubstr("no such file"));
   EXPECT_THAT(refusal(folder()), HasSubstr("a folder"));
   EXPECT_THAT(refusal(write("plain", "")), HasSubstr("chmod +x"));
+  EXPECT_THAT(refusal(write("k.py", "")), HasSubstr("put python3 before it"));
+  EXPECT_THAT(refusal(write("k.cpp", "")), HasSubstr("compile it first"));
   EXPECT_THAT(refusal(write("text", "hello", true)), HasSubstr("neither a program"));
   EXPECT_THAT(refusal(write("script", "#!/no/shell\n", true)), HasSubstr("interpreter"));
   EXPECT_THAT(refusal(write("cut", text_of(build("one_launch.cu")).substr(0, 999), true)),

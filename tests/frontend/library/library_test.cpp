@@ -42,10 +42,11 @@ Launch scale(Gpu& gpu, unsigned threads) {
 
 struct Log final : Observer {
   void on_start(const Warp& warp, uint64_t /*cycle*/) override { living.insert(warp.id); }
-  void on_issue(const Warp& warp, uint64_t /*cycle*/, const Instruction& /*instruction*/,
+  void on_issue(const Warp& warp, uint64_t /*cycle*/, const Instruction& instruction,
                 uint32_t /*active_lanes*/) override {
     EXPECT_TRUE(living.contains(warp.id));
     order.push_back(warp.id);
+    instructions += instruction.count;
   }
   void on_stall(const Warp& /*warp*/, uint64_t begin, uint64_t end, std::string_view reason,
                 const Instruction* cause) override {
@@ -53,6 +54,7 @@ struct Log final : Observer {
   }
   void on_end(const Warp& warp, uint64_t /*cycle*/) override { living.erase(warp.id); }
 
+  uint64_t instructions = 0;
   std::set<unsigned> living;
   std::vector<unsigned> order;
   std::map<unsigned, uint64_t> waits_by_line;
@@ -84,6 +86,16 @@ TEST(Library, AnObserverSeesAWarpWaitForItsLoads) {
   // The second load is the later; the first of its 400 cycles is its issue.
   EXPECT_THAT(log.waits_by_line, ElementsAre(testing::Pair(13, 399)));
   EXPECT_EQ(result.bound, "memory latency");
+}
+
+TEST(Library, AnObserversCountIsTheResultsWhereAnIssueStandsForSeveralInstructions) {
+  Gpu gpu = loaded({"h100"});
+  Log log;
+  Launch launch = scale(gpu, 32);
+  launch.observer = &log;
+  const Result result = gpu.launch(launch);
+  EXPECT_LT(log.order.size(), log.instructions);
+  EXPECT_EQ(log.instructions, result.warp_instructions);
 }
 
 TEST(Library, APolicyDecidesWhichWarpIssues) {

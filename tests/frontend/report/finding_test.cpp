@@ -44,6 +44,14 @@ TEST_F(FindingTest, QuotesItsSourceLineAndItsInstruction) {
   EXPECT_EQ(render({fs::current_path() / "src/k.cu", 2}), expected);
 }
 
+TEST_F(FindingTest, InCodeThatIsInNoFileNamesItsKernel) {
+  const Place place{"module1.ptx", 9};
+  const Finding finding{.origin = {place, place, "trap"}, .kernel = "_Z5scalev"};
+  Sources sources;
+  EXPECT_THAT(render_finding(finding, sources, {}),
+              testing::HasSubstr("= in scale; for its source line, build with -lineinfo"));
+}
+
 TEST_F(FindingTest, ASourceFromWindowsInGbkIsQuotedCleanly) {
   std::ofstream("src/k.cu") << "\xEF\xBB\xBFy = x;\t// \xD6\xD0\r\n";
   EXPECT_THAT(render({"k.cu", 1}), testing::HasSubstr("    1 | y = x; // 中\n"));

@@ -60,6 +60,10 @@ TEST(KernelName, AnAnonymousNamespaceIsNotTakenForParameters) {
   EXPECT_THAT(name.parameter_types, ElementsAre());
 }
 
+TEST(KernelName, APythonFunctionLosesNumbasScopes) {
+  EXPECT_EQ(demangle("_ZN6cudapy8__main__4make12_3clocals_3e5innerB2v1Ev").plain, "make::inner");
+}
+
 TEST(KernelName, AnExternCKernelCalledFIsNotTheTypeFloat) { EXPECT_EQ(demangle("f").plain, "f"); }
 
 TEST(KernelName, MayEndItsParametersWithAComma) { EXPECT_EQ(demangle("k(int,)").stem, "k"); }

@@ -24,6 +24,13 @@ WARPSIM_DEVICE void* memset(void* to, int byte, size_t bytes) {
   return __builtin_memset(to, byte, bytes);
 }
 
+__device__ inline void* operator new(size_t bytes) { return malloc(bytes); }
+__device__ inline void* operator new[](size_t bytes) { return malloc(bytes); }
+__device__ inline void operator delete(void* address) noexcept { free(address); }
+__device__ inline void operator delete[](void* address) noexcept { free(address); }
+__device__ inline void operator delete(void* address, size_t) noexcept { free(address); }
+__device__ inline void operator delete[](void* address, size_t) noexcept { free(address); }
+
 namespace std {
 using ::free;
 using ::malloc;
