@@ -24,12 +24,7 @@ WARPSIM_DEVICE void* memset(void* to, int byte, size_t bytes) {
   return __builtin_memset(to, byte, bytes);
 }
 
-__device__ inline void* operator new(size_t bytes) { return malloc(bytes); }
-__device__ inline void* operator new[](size_t bytes) { return malloc(bytes); }
-__device__ inline void operator delete(void* address) noexcept { free(address); }
-__device__ inline void operator delete[](void* address) noexcept { free(address); }
-__device__ inline void operator delete(void* address, size_t) noexcept { free(address); }
-__device__ inline void operator delete[](void* address, size_t) noexcept { free(address); }
+#include <new>  // clang's own defines new and delete by the functions above
 
 namespace std {
 using ::free;
