@@ -55,6 +55,7 @@ include(cmake/embed.cmake)
 
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
+include(cmake/cuda_toolkit.cmake)
 
 add_subdirectory(isa)
 add_subdirectory(sim)

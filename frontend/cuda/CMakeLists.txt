@@ -1,8 +1,7 @@
 add_subdirectory(binary)
 add_subdirectory(launcher)
 
-find_package(CUDAToolkit 13 QUIET)
-if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_VERSION_MAJOR EQUAL 13)
+if(NOT WARPSIM_CUDA_HEADERS)
   message(STATUS "No CUDA Toolkit 13: warpsim will run PTX, but not CUDA programs")
   return()
 endif()
@@ -52,7 +51,7 @@ warpsim_drop_in(warpsim_cudart cudart 13
   api/driver/memory.cpp api/driver/old_launches.cpp api/driver/older_names.cpp
   api/driver/streams.cpp api/driver/textures.cpp)
 target_include_directories(warpsim_cudart PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(warpsim_cudart SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_include_directories(warpsim_cudart SYSTEM PRIVATE ${WARPSIM_CUDA_HEADERS})
 target_compile_options(warpsim_cudart PRIVATE -Wno-deprecated-declarations)  # it defines them
 target_link_libraries(warpsim_cudart PRIVATE warpsim_binary)
 target_link_options(warpsim_cudart PRIVATE LINKER:--wrap=__cxa_atexit)  # see stay_alive.cpp
@@ -79,7 +78,7 @@ file(CONFIGURE OUTPUT cuda12_functions.inc CONTENT "${functions}")
 
 warpsim_drop_in(warpsim_cudart12 cudart 12 api/cuda12.cpp api/cuda12_forwards.cpp)
 target_include_directories(warpsim_cudart12 PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(warpsim_cudart12 SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_include_directories(warpsim_cudart12 SYSTEM PRIVATE ${WARPSIM_CUDA_HEADERS})
 target_link_libraries(warpsim_cudart12 PRIVATE warpsim_cudart)
 
 # Programs open the driver by either name.

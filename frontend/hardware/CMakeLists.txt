@@ -42,7 +42,6 @@ if(NOT TARGET warpsim_cudart)
 endif()
 
 # Stands in front of NVIDIA's runtime in a program that is being recorded.
-find_package(CUDAToolkit 13 REQUIRED QUIET)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/shim/exports.map)
 add_library(
   warpsim_recorder SHARED
@@ -57,7 +56,7 @@ add_library(
 set_target_properties(warpsim_recorder PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpsim CXX_VISIBILITY_PRESET default
   LINK_DEPENDS ${exports})
-target_include_directories(warpsim_recorder SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_include_directories(warpsim_recorder SYSTEM PRIVATE ${WARPSIM_CUDA_HEADERS})
 target_link_libraries(warpsim_recorder PRIVATE warpsim_recording warpsim_binary Boost::headers)
 target_link_options(warpsim_recorder PRIVATE
   "SHELL:-Xlinker \"--version-script=${exports}\"" LINKER:--no-undefined,--as-needed,-z,nodelete)

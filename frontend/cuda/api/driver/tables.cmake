@@ -1,5 +1,5 @@
 # Lists of the driver's functions and error codes, from the toolkit's headers.
-find_path(driver_headers cudaTypedefs.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+find_path(driver_headers cudaTypedefs.h PATHS ${WARPSIM_CUDA_HEADERS} NO_DEFAULT_PATH NO_CACHE REQUIRED)
 
 file(GLOB typedefs ${driver_headers}/cuda*Typedefs.h)
 set(versions "")
