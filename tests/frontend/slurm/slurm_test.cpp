@@ -129,9 +129,15 @@ TEST_F(Slurm, ATaskThatCannotReachTheCacheNamesTheCure) {
 
 TEST_F(Slurm, LostPointsRunAgainButFinishedAndFailedOnesDoNot) {
   if (!find_nvcc()) GTEST_SKIP() << "needs nvcc";
-  // Task 0 has points 1, 3 and 5, and task 1 has 2, 4 and 6.
+  // Task 0 has points 1, 3 and 5, and task 1 has 2, 4 and 6. Slurm signals a task's processes one
+  // by one, so a lost point outlives its task's shell, which could otherwise start the next.
   write_script(R"sh(printf '[%s]' "$@" > "arguments$1"
-lose_task() { scancel "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"; exec sleep 600; }
+lose_task() {
+  trap '' TERM
+  scancel "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"
+  while kill -0 "$SLURM_TASK_PID"; do sleep 0.1; done 2>/dev/null
+  kill -KILL $$
+}
 case $1 in
   2) exit 7 ;;
   3) mkdir once && lose_task ;;
