@@ -41,8 +41,8 @@ struct Output {
 
 using RunPass = std::function<Output(const fs::path& program, const Pass&, const fs::path& folder)>;
 
-fs::path require_nvcc() {
-  if (const std::optional<fs::path> nvcc = find_nvcc()) return *nvcc;
+void require_nvcc() {
+  if (find_nvcc()) return;
   throw InputError(
       "the microbenchmarks need nvcc, and there is none on PATH or under CUDA_HOME; install CUDA "
       "Toolkit 13, or give --from the measurements of another machine");
@@ -72,18 +72,10 @@ Ending wait_in_time(const Command& command) {
   return process.wait();
 }
 
-// The programs use the toolkit's shared runtime, which the loader may not know of.
-Environment toolkit_environment() {
-  const fs::path toolkit = require_nvcc().parent_path().parent_path();
-  const std::string before = environment_variable("LD_LIBRARY_PATH");
-  return {{"LD_LIBRARY_PATH", fmt::format("{0}{1}{2}/lib64:{2}/lib", before,
-                                          before.empty() ? "" : ":", toolkit.string())}};
-}
-
 Output run_on_gpu(const fs::path& program, const Pass& pass, const fs::path& folder) {
   const Descriptor printed = create(folder / "printed");
   const fs::path table = folder / "counters.csv";
-  Command command{program, pass.arguments, toolkit_environment(), folder / "errors"};
+  Command command{program, pass.arguments, {}, folder / "errors"};
   command.standard_output = printed.get();
   if (!pass.metrics.empty()) {
     command.program = hardware::find_ncu();

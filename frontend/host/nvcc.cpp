@@ -22,10 +22,10 @@ namespace fs = std::filesystem;
 enum class Product : u8 { Program, FatBinary };
 
 // A build's outside world, as far as the cache follows it.
-constexpr const char* kRecipeVersion = "1";
-constexpr std::array kCompilerVariables = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
-                                           "NVCC_CCBIN",         "CPATH",
-                                           "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"};
+constexpr const char* kRecipeVersion = "2";
+constexpr std::array kCompilerVariables = {
+    "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH",
+    "CPLUS_INCLUDE_PATH", "LIBRARY_PATH",      "LD_RUN_PATH"};
 
 fs::path cuda_home() {
   const std::string chosen = environment_variable("CUDA_HOME");
@@ -46,6 +46,14 @@ fs::path require_nvcc(const fs::path& source) {
       "GPU) and set CUDA_HOME to its folder, or give warpsim a .ptx file; for one kernel by itself "
       "(--grid, --block, --arg), clang will do",
       source.string(), (cuda_home() / "bin").string()));
+}
+
+// The loader may not know the toolkit's libraries, such as NVRTC. The linker writes this list into
+// the program, and as a variable it escapes nvcc's quoting.
+std::string run_path_for(const fs::path& nvcc) {
+  const std::string before = environment_variable("LD_RUN_PATH");
+  return fmt::format("{0}{1}{2}/lib64:{2}/lib", before, before.empty() ? "" : ":",
+                     nvcc.parent_path().parent_path().string());
 }
 
 // nvcc's rule of dependencies covers neither further sources nor the user's own libraries.
@@ -129,7 +137,8 @@ class Build {
 
   void run_nvcc(std::vector<std::string> arguments, const fs::path& scratch) const {
     const fs::path log = scratch / "output.log";
-    const Ending ending = Process({nvcc_, std::move(arguments), {{"TMPDIR", scratch}}, log}).wait();
+    const Environment environment = {{"TMPDIR", scratch}, {"LD_RUN_PATH", run_path_for(nvcc_)}};
+    const Ending ending = Process({nvcc_, std::move(arguments), environment, log}).wait();
     if (ending.interruption != 0) throw Interrupted{128 + ending.interruption};
     const std::string output = contents_of(log).value_or("");
     if (ending.status != 0 && lacks_main(output)) {

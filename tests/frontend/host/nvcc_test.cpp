@@ -6,6 +6,7 @@
 
 #include "frontend/host/build_cache.h"
 #include "frontend/host/nvcc_command.h"
+#include "frontend/host/process.h"
 #include "tests/frontend/host/support.h"
 
 namespace warpsim::test {
@@ -111,6 +112,20 @@ TEST_F(Nvcc, RunsAgainOnlyWhenAHeadersContentsChange) {
   EXPECT_THAT(kernels.ptx, HasSubstr("2222"));
   EXPECT_EQ(text_of(kernels.ptx_file), kernels.ptx);
   EXPECT_EQ(runs(), 2);
+}
+
+TEST_F(Nvcc, AProgramFindsLibrariesThatOnlyItsToolkitHas) {
+  const fs::path library = write("lib/answer.cpp", "int answer() { return 42; }");
+  const fs::path libraries = library.parent_path();
+  ASSERT_EQ(Process({find_on_path("g++").value_or(""),
+                     {"-shared", "-fPIC", library, "-o", libraries / "libanswer.so"}})
+                .wait()
+                .status,
+            0);
+  const Variable for_linking("LIBRARY_PATH", libraries);
+  const fs::path source = write("a.cu", "int answer(); int main() { return answer(); }");
+  const Environment runtime = {{"LD_LIBRARY_PATH", toolkit_libraries()}};
+  EXPECT_EQ(Process({build_program(source, {{"-lanswer"}}), {}, runtime}).wait().status, 42);
 }
 
 TEST_F(Nvcc, RunsAgainForOtherOptionsFlagsInTheEnvironmentOrAnotherNvcc) {
