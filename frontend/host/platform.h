@@ -30,7 +30,7 @@ void rename_process(const char* name);
 void close_descriptors_from(int first);
 // Descendants whose parents end become children of this process.
 void adopt_orphans();
-// A child that is still in this session, or 0. It is not reaped, so its id is safe to use.
+// A child with the same getsid() as this process, or 0. It is not reaped, so its id is safe to use.
 pid_t find_child_in_session();
 
 }  // namespace warpsim
